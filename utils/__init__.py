@@ -1,0 +1,1 @@
+"""The algorithms, figures and tools behind the course Momentum to GloVe."""

@@ -1,0 +1,1 @@
+"""What the notebooks need to start, to be copied and to be run."""

@@ -1,0 +1,28 @@
+"""A notebook progress bar that is gone from the output once it has finished."""
+
+from typing import Any
+
+import ipywidgets
+from IPython.display import display
+from tqdm import tqdm
+
+
+class VanishingBar(tqdm):
+    """tqdm's own notebook bar leaves its first state behind as text; this one has no text form."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        self.bar = ipywidgets.FloatProgress(max=1)
+        self.text = ipywidgets.Label()
+        self.box = ipywidgets.HBox([self.bar, self.text])
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.box.model_id}
+        display({"application/vnd.jupyter.widget-view+json": view}, raw=True)
+        super().__init__(*arguments, ncols=0, mininterval=0.25, **options)
+
+    def display(self, msg: str | None = None, pos: int | None = None) -> None:
+        self.bar.value = self.n / self.total if self.total else 0
+        self.text.value = str(self)
+
+    def close(self) -> None:
+        self.disable = True  # tqdm would write a last line to standard error
+        self._decr_instances(self)
+        self.box.layout.display = "none"

@@ -1,0 +1,1 @@
+"""From files to token ids, and the sampling that training needs."""
