@@ -1,0 +1,74 @@
+"""fastText's pieces of a word: character n-grams, hashed into buckets."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+SHORTEST, LONGEST = 3, 6
+
+
+def ngrams(word: str, shortest: int = 3, longest: int = 6) -> list[str]:
+    """Every run of `shortest` to `longest` characters in the word, with its ends marked.
+
+    >>> ngrams("dog")
+    ['<do', '<dog', '<dog>', 'dog', 'dog>', 'og>']
+    """
+    marked = f"<{word}>"
+    return [
+        marked[start : start + n]
+        for start in range(len(marked))
+        for n in range(shortest, longest + 1)
+        if start + n <= len(marked)
+    ]
+
+
+def fnv1a(ngram: str) -> int:
+    """The 32-bit FNV-1a hash of the n-gram's UTF-8 bytes, as fastText computes it.
+
+    >>> fnv1a("a")
+    3826002220
+    """
+    value = 2166136261
+    for byte in ngram.encode("utf-8"):
+        signed = byte - 256 if byte > 127 else byte  # fastText reads bytes as signed
+        value = (value ^ signed) * 16777619 % 2**32
+    return value
+
+
+def ngram_buckets(word: str, buckets: int) -> list[int]:
+    """The bucket that each of the word's n-grams falls into."""
+    return [fnv1a(ngram) % buckets for ngram in ngrams(word)]
+
+
+def piece_table(words: Sequence[str], buckets: int) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    """Where each word's pieces lie in a table of `len(words) + buckets` rows.
+
+    Word `i` is made of `rows[starts[i]:starts[i + 1]]`: its own row `i`, and then
+    `len(words) + b` for each `b` in `ngram_buckets(word, buckets)`.
+    """
+    lengths = np.array([len(word) + 2 for word in words], dtype=np.int64)
+    ends = np.cumsum(lengths)
+    hashes = _hashes_of_runs("".join(f"<{word}>" for word in words))
+    room = np.repeat(ends, lengths) - np.arange(len(hashes))  # characters left in the word
+    fits = room[:, None] >= np.arange(SHORTEST, LONGEST + 1)
+    rows = (hashes[fits] % buckets + len(words)).astype(np.int32)
+    starts = np.concatenate([[0], np.cumsum(fits.sum(axis=1))[ends - 1]])
+    own_rows = np.arange(len(words))
+    return np.insert(rows, starts[:-1], own_rows), starts + np.arange(len(starts))
+
+
+def _hashes_of_runs(text: str) -> NDArray[np.uint32]:
+    """`fnv1a(text[i:i + n])` for all i at once, with a column for each length n."""
+    padded = (text + " " * LONGEST).encode("utf-8")
+    data = np.frombuffer(padded, dtype=np.int8).astype(np.uint32)
+    first_bytes = np.flatnonzero(data & 0xC0 != 0x80)
+    sizes = np.diff(first_bytes)
+    value = np.full(len(text), 2166136261, dtype=np.uint32)
+    columns = []
+    for n in range(LONGEST):
+        first, size = first_bytes[n : n + len(text)], sizes[n : n + len(text)]
+        for k in range(sizes.max()):
+            value = np.where(k < size, (value ^ data[first + k]) * np.uint32(16777619), value)
+        columns.append(value)
+    return np.stack(columns[SHORTEST - 1 :], axis=1)
