@@ -1,0 +1,150 @@
+"""A vector for each word, and the questions one can ask of them."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from utils.errors import CourseError
+from utils.text.tokenizing import normalise, split_words
+
+if TYPE_CHECKING:
+    import torch
+
+Floats = NDArray[np.float32]
+
+
+class UnknownWord(CourseError, KeyError):
+    """A query for a word that has no vector."""
+
+    __str__ = CourseError.__str__  # KeyError would put the message in quotes
+
+
+def unit_length(vectors: Floats) -> Floats:
+    """Scale each vector to length 1. A zero vector stays zero, so its cosines are 0."""
+    lengths = np.sqrt(np.einsum("...d,...d", vectors, vectors, dtype=np.float64))[..., None]
+    return np.divide(vectors, np.where(lengths > 0, lengths, 1), out=np.empty_like(vectors))
+
+
+class WordVectors:
+    """Row `i` of `matrix` is the vector of `words[i]`.
+
+    With fastText's `ngram_vectors`, an unknown word gets the mean of its n-grams' rows.
+    `settings` records how the vectors were trained.
+    """
+
+    def __init__(
+        self,
+        words: Iterable[str],
+        matrix: ArrayLike,
+        ngram_vectors: ArrayLike | None = None,
+        settings: dict[str, Any] | None = None,
+    ) -> None:
+        self.words = list(words)
+        self.matrix: Floats = np.ascontiguousarray(matrix, dtype=np.float32)
+        self.ngram_vectors: Floats | None = None
+        if ngram_vectors is not None:
+            self.ngram_vectors = np.ascontiguousarray(ngram_vectors, dtype=np.float32)
+        self.settings = dict(settings or {})
+        if self.matrix.ndim != 2 or len(self.matrix) != len(self.words):
+            raise CourseError(
+                f"{len(self.words):,} words need a matrix of as many rows, "
+                f"not one of shape {self.matrix.shape}"
+            )
+        ngrams = self.ngram_vectors
+        if ngrams is not None and (ngrams.shape[1:] != (self.dim,) or not len(ngrams)):
+            raise CourseError(f"n-gram vectors need shape (buckets, {self.dim}): {ngrams.shape}")
+
+    def __repr__(self) -> str:
+        return f"WordVectors({len(self):,} words, {self.dim} dimensions)"
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    def __contains__(self, word: str) -> bool:
+        return self.find(word) is not None
+
+    def __getitem__(self, word: str) -> Floats:
+        if (row := self.find(word)) is not None:
+            return self.matrix[row].copy()
+        spelling = _as_in_text(word)
+        if self.ngram_vectors is not None and spelling:
+            from utils.text.ngrams import ngram_buckets
+
+            return self.ngram_vectors[ngram_buckets(spelling, len(self.ngram_vectors))].mean(axis=0)
+        close = difflib.get_close_matches(spelling, self.words[:100_000], cutoff=0.7)
+        hint = f"; close spellings: {', '.join(map(repr, close))}" if close else ""
+        raise UnknownWord(f"{word!r} is not among the {len(self):,} words{hint}")
+
+    @property
+    def dim(self) -> int:
+        return self.matrix.shape[1]
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        """The row of each word."""
+        return {word: row for row, word in enumerate(self.words)}
+
+    @cached_property
+    def normalised_index(self) -> dict[str, int]:
+        """The first row of each normalised spelling: "paris" also finds "Paris"."""
+        return {normalise(self.words[row]): row for row in reversed(range(len(self)))}
+
+    @cached_property
+    def unit(self) -> Floats:
+        """The matrix with rows of length 1, so that dot products are cosines."""
+        return unit_length(self.matrix)
+
+    def find(self, word: str) -> int | None:
+        """The row of a word as typed, else as the tokenizer would spell it, else None."""
+        if word in self.index:
+            return self.index[word]
+        for spelling in (normalise(word), _as_in_text(word)):
+            for index in (self.index, self.normalised_index):
+                if spelling in index:
+                    return index[spelling]
+        return None
+
+    def similarity(self, a: str, b: str) -> float:
+        """The cosine of two words' vectors."""
+        return float(unit_length(self[a]) @ unit_length(self[b]))
+
+    def most_similar(self, word: str, count: int = 10) -> list[tuple[str, float]]:
+        """The nearest other words, each with its cosine."""
+        return self.nearest(self[word], count, exclude=[word])
+
+    def analogy(self, a: str, b: str, c: str, count: int = 10) -> list[tuple[str, float]]:
+        """`a` is to `b` as `c` is to what? The words nearest to b - a + c, but for those three."""
+        target = unit_length(self[b]) - unit_length(self[a]) + unit_length(self[c])
+        return self.nearest(target, count, exclude=[a, b, c])
+
+    def nearest(
+        self, vector: ArrayLike, count: int = 10, exclude: Iterable[str] = ()
+    ) -> list[tuple[str, float]]:
+        """The words nearest to any vector, each with its cosine."""
+        if count < 1:
+            raise CourseError(f"count must be at least 1, not {count}")
+        excluded = {self.find(word) for word in exclude}
+        cosines = self.unit @ unit_length(np.asarray(vector, dtype=np.float32))
+        best = np.argsort(-cosines, kind="stable")[: count + len(excluded)].tolist()
+        return [(self.words[i], float(cosines[i])) for i in best if i not in excluded][:count]
+
+    def to_embedding(self, freeze: bool = True) -> torch.nn.Embedding:
+        """A torch layer with a copy of the matrix; `index` gives each word's id."""
+        import torch
+
+        return torch.nn.Embedding.from_pretrained(torch.tensor(self.matrix), freeze=freeze)
+
+
+def _as_in_text(word: str) -> str:
+    """What reading a text makes of this word: "Dog," -> "dog"."""
+    words = split_words(word)
+    return words[0] if len(words) == 1 else normalise(word).strip()
