@@ -1,0 +1,27 @@
+"""Noise words for negative sampling."""
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+# Whole numbers, because float32 moves in steps of 6e-8 near 1, which is all the chance that a
+# rare word has, and Apple's GPUs have no float64.
+TICKETS = 2**30
+
+
+def noise_distribution(frequency: NDArray[np.float64], power: float = 0.75) -> NDArray[np.float64]:
+    """P(w), in proportion to f(w) ** power: words in the ratio 16 to 1 get 8/9 and 1/9."""
+    weight = frequency**power
+    return weight / weight.sum()
+
+
+def noise_table(p: NDArray[np.float64], device: torch.device | str = "cpu") -> Tensor:
+    """Share out the tickets of a lottery: word i holds those from table[i - 1] up to table[i]."""
+    return torch.tensor(np.round(np.cumsum(p) * TICKETS).astype(np.int64), device=device)
+
+
+def draw_noise(table: Tensor, shape: tuple[int, ...], generator: torch.Generator) -> Tensor:
+    """Draw tickets, and look up the word that holds each."""
+    tickets = torch.randint(TICKETS, shape, generator=generator, device=table.device)
+    return torch.searchsorted(table, tickets, right=True)
