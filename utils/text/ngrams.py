@@ -60,7 +60,7 @@ def piece_table(words: Sequence[str], buckets: int) -> tuple[NDArray[np.int32], 
 
 def _hashes_of_runs(text: str) -> NDArray[np.uint32]:
     """`fnv1a(text[i:i + n])` for all i at once, with a column for each length n."""
-    padded = (text + " " * LONGEST).encode("utf-8")
+    padded = (text + " " * (LONGEST + 3)).encode("utf-8")  # a character has up to 4 bytes
     data = np.frombuffer(padded, dtype=np.int8).astype(np.uint32)
     first_bytes = np.flatnonzero(data & 0xC0 != 0x80)
     sizes = np.diff(first_bytes)
