@@ -21,6 +21,8 @@ class Corpus:
     counts: NDArray[np.int64]
     ids: NDArray[np.int32]
     line_starts: NDArray[np.int64]
+    rare_tokens: int = 0  # left out, since their words fell short of `min_count`
+    sources: tuple[str, ...] = ()  # the names of the files read
 
     @classmethod
     def from_lines(cls, lines: Iterable[Sequence[str]], min_count: int = 1) -> "Corpus":
@@ -35,6 +37,7 @@ class Corpus:
             np.array([counts[word] for word in words], dtype=np.int64),
             np.array([i for row in rows for i in row], dtype=np.int32),
             np.cumsum([0, *map(len, rows)], dtype=np.int64),
+            rare_tokens=sum(count for count in counts.values() if count < min_count),
         )
 
     def __repr__(self) -> str:

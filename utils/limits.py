@@ -1,0 +1,5 @@
+"""The sizes past which a text or a file of vectors is refused."""
+
+LONGEST_WORD = 10_000  # characters
+MOST_WORDS = 50_000_000  # distinct ones
+MOST_DIMENSIONS = 20_000
