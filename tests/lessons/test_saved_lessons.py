@@ -1,0 +1,103 @@
+"""What must hold of every notebook as it is saved. nbval runs them; these tests only read."""
+
+import re
+from importlib import import_module
+
+import nbformat
+import pytest
+from lesson_parts import exercises_in, live_figure_count
+
+from tools.colab_cell import course_address, write_colab_parts
+from tools.source_cells import HEADER, current_source
+from utils.exercises.judging import CORRECT, NOT_ATTEMPTED, NOT_RIGHT, Verdict, judge
+from utils.exercises.notebook import find_exercise
+from utils.lessons.catalogue import find_lessons
+
+UNCOMPARED_KINDS = {"timing", "device", "neighbours"}
+
+
+def lessons(first=0, last=99):
+    paths = [path for path in find_lessons() if first <= int(path.name[:2]) <= last]
+    return pytest.mark.parametrize("path", paths, ids=lambda path: path.stem)
+
+
+def read(path):
+    return nbformat.read(path, as_version=4)
+
+
+def code_cells(path):
+    return [cell for cell in read(path).cells if cell.cell_type == "code"]
+
+
+def test_no_lesson_is_missing():
+    assert [int(path.name[:2]) for path in find_lessons()] == list(range(15))
+
+
+@lessons()
+def test_saved_from_one_clean_run(path):
+    for number, cell in enumerate(code_cells(path), start=1):
+        assert cell.execution_count == number
+        for output in cell.outputs:
+            assert output.output_type != "error" and output.get("name") != "stderr"
+            assert set(output.get("data", {})) <= {"text/plain", "image/png"}
+
+
+@lessons()
+def test_only_named_kinds_of_cell_go_uncompared(path):
+    for cell in code_cells(path):
+        tags = set(cell.metadata.get("tags", []))
+        assert tags <= {"exercise", "nbval-ignore-output", *UNCOMPARED_KINDS}
+        assert ("nbval-ignore-output" in tags) == bool(tags & UNCOMPARED_KINDS)
+        assert not re.search("NBVAL_|PYTEST_VALIDATE", cell.source)
+
+
+@lessons()
+def test_source_cells_equal_utils(path):
+    for cell in code_cells(path):
+        assert cell.source == current_source(cell.source), "run python -m tools.refresh"
+
+
+@lessons()
+def test_colab_cell_and_link_are_current(path):
+    notebook = read(path)
+    write_colab_parts(notebook, path.name, course_address())
+    assert notebook == read(path), "run python -m tools.set_address"
+
+
+@lessons()
+def test_links_lead_to_files(path):
+    prose = "\n".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
+    prose = re.sub(r"```.*?```|`[^`]*`", "", prose, flags=re.DOTALL)
+    targets = re.findall(r"\]\((?!https://)([^)#\s]+)", prose)
+    assert targets and [target for target in targets if not (path.parent / target).exists()] == []
+
+
+@lessons(1, 11)
+def test_topic_lessons_show_source_figures_and_a_live_figure(path):
+    cells = code_cells(path)
+    assert any(HEADER.match(cell.source) for cell in cells)
+    assert sum("image/png" in o.get("data", {}) for cell in cells for o in cell.outputs) >= 4
+    assert live_figure_count(read(path)) >= 1
+
+
+@lessons(1, 12)
+def test_exercises_are_complete_and_start_unanswered(path):
+    shown, lesson = list(exercises_in(read(path))), path.name[:2]
+    count = len(import_module(f"utils.exercises.lesson_{lesson}").EXERCISES)
+    assert count >= 4
+    assert [e.number for e in shown] == [f"{int(lesson)}.{i + 1}" for i in range(count)]
+    for exercise in shown:
+        assert exercise.check == f'check("{exercise.number}")'
+        assert "<summary>Hint</summary>" in exercise.fold_outs
+    checks = [cell for cell in code_cells(path) if cell.source.startswith("check(")]
+    assert all(NOT_ATTEMPTED in cell.outputs[0].text for cell in checks)
+
+
+@lessons(1, 12)
+def test_checks_turn_down_the_usual_mistakes_with_their_own_hints(path):
+    for shown in exercises_in(read(path)):
+        exercise = find_exercise(shown.number)
+        assert judge(exercise, exercise.right).status == CORRECT
+        assert len(exercise.mistakes) >= 2
+        for wrong, hint in exercise.mistakes:
+            assert judge(exercise, wrong) == Verdict(NOT_RIGHT, hint), shown.number

@@ -1,0 +1,63 @@
+"""Running lessons without a browser."""
+
+import re
+import time
+from pathlib import Path
+
+import nbformat
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, DeadKernelError
+from nbformat import NotebookNode
+
+from utils.lessons.catalogue import find_lessons
+
+
+def execute(notebook: NotebookNode, folder: Path) -> None:
+    """Run every cell in a fresh kernel of this Python, and put the outputs in `notebook`."""
+    # With no folders to search, "python3" cannot be some other Python's kernel.
+    manager = AsyncKernelManager(
+        kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[])
+    )
+    client = NotebookClient(
+        notebook,
+        km=manager,
+        resources={"metadata": {"path": str(folder)}},
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        extra_arguments=["--log-level=ERROR"],
+    )
+    client.execute(cleanup_kc=True)
+
+
+def run_lessons(names: list[str]) -> int:
+    """Print a line for each lesson, and return 1 if any failed. No notebook is changed."""
+    failed = False
+    for path in find_lessons(names):
+        began = time.perf_counter()
+        problem = _first_problem(path)
+        outcome = f"FAILED {problem}" if problem else "passed"
+        print(f"{path.stem:32}{time.perf_counter() - began:4.0f} s  {outcome}", flush=True)
+        failed |= bool(problem)
+    return int(failed)
+
+
+def _first_problem(path: Path) -> str | None:
+    try:
+        notebook = nbformat.read(path, as_version=4)
+    except (ValueError, nbformat.ValidationError):
+        return "because it is not a notebook"
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    for cell in cells:
+        cell.execution_count = None
+    try:
+        execute(notebook, path.parent)
+    except CellExecutionError as error:
+        number = max(cell.execution_count or 0 for cell in cells)
+        message = re.sub(r"\s+", " ", error.evalue)
+        return f"in code cell {number}: {error.ename}: {message}"
+    except DeadKernelError:
+        return "because the kernel died, perhaps for lack of memory"
+    return None

@@ -1,0 +1,70 @@
+"""The five rules as optimizers for any torch training loop."""
+
+from typing import Any
+
+from torch import Tensor
+from torch.optim.optimizer import ParamsT
+
+from utils.errors import CourseError
+from utils.optim import rules
+from utils.optim.adapter import RuleOptimizer
+from utils.optim.state import State
+
+
+class Momentum(RuleOptimizer):
+    """Lesson 1. Unlike in `torch.optim.SGD`, the rate is inside the velocity."""
+
+    def __init__(self, params: ParamsT, lr: float = 0.01, gamma: float = 0.9) -> None:
+        super().__init__(params, rules.momentum, lr=lr, gamma=gamma)
+        # OneCycleLR and CyclicLR demand this key, and steer gamma by writing it into each group.
+        self.defaults["momentum"] = None
+
+    def update(self, x: Tensor, g: Tensor, state: State, group: dict[str, Any]) -> Tensor:
+        if group.get("momentum") is not None:
+            group["gamma"] = group["momentum"]
+        return super().update(x, g, state, group)
+
+
+class AdaGrad(RuleOptimizer):
+    """Lesson 2. Unlike in `torch.optim.Adagrad`, eps is inside the root."""
+
+    def __init__(self, params: ParamsT, lr: float = 0.01, eps: float = 1e-6) -> None:
+        super().__init__(params, rules.adagrad, lr=lr, eps=eps)
+
+
+class RMSProp(RuleOptimizer):
+    """Lesson 3. Unlike in `torch.optim.RMSprop`, eps is inside the root."""
+
+    def __init__(
+        self, params: ParamsT, lr: float = 0.01, gamma: float = 0.9, eps: float = 1e-6
+    ) -> None:
+        super().__init__(params, rules.rmsprop, lr=lr, gamma=gamma, eps=eps)
+
+
+class AdaDelta(RuleOptimizer):
+    """Lesson 4. It has no rate; each group's "lr" is a factor on the step, 1 unless scheduled."""
+
+    def __init__(self, params: ParamsT, rho: float = 0.9, eps: float = 1e-5) -> None:
+        super().__init__(params, rules.adadelta, rho=rho, eps=eps, lr=1.0)
+
+    def check(self, group: dict[str, Any]) -> None:
+        super().check(group)
+        if group["eps"] == 0:
+            raise CourseError("eps must be above 0, or AdaDelta never takes a first step")
+
+    def update(self, x: Tensor, g: Tensor, state: State, group: dict[str, Any]) -> Tensor:
+        full_step = self.rule(x, g, state, rho=group["rho"], eps=group["eps"])
+        return x.lerp(full_step, group["lr"])
+
+
+class Adam(RuleOptimizer):
+    """Lesson 5."""
+
+    def __init__(
+        self,
+        params: ParamsT,
+        lr: float = 0.001,
+        betas: tuple[float, float] = (0.9, 0.999),
+        eps: float = 1e-8,
+    ) -> None:
+        super().__init__(params, rules.adam, lr=lr, betas=betas, eps=eps)

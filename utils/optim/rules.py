@@ -1,0 +1,58 @@
+"""The update rules. Each takes the position x and the gradient g there, and returns the next x."""
+
+import torch
+from torch import Tensor
+
+from utils.optim.state import State
+
+
+def gradient_descent(x: Tensor, g: Tensor, state: State, *, lr: float) -> Tensor:
+    """Step against the gradient, and remember nothing."""
+    return x - lr * g
+
+
+def momentum(x: Tensor, g: Tensor, state: State, *, lr: float, gamma: float) -> Tensor:
+    """Repeat a share gamma of the last step, and add the new gradient step to it."""
+    state.v = gamma * state.v + lr * g
+    return x - state.v
+
+
+def adagrad(x: Tensor, g: Tensor, state: State, *, lr: float, eps: float = 1e-6) -> Tensor:
+    """Give each coordinate its own rate: lr over the root of its summed squared gradients."""
+    state.s = state.s + g * g
+    return x - lr / torch.sqrt(state.s + eps) * g
+
+
+def rmsprop(
+    x: Tensor, g: Tensor, state: State, *, lr: float, gamma: float = 0.9, eps: float = 1e-6
+) -> Tensor:
+    """Divide each coordinate's step by the root of its recent mean squared gradient."""
+    state.s = gamma * state.s + (1 - gamma) * g * g
+    return x - lr / torch.sqrt(state.s + eps) * g
+
+
+def adadelta(x: Tensor, g: Tensor, state: State, *, rho: float = 0.9, eps: float = 1e-5) -> Tensor:
+    """RMSProp, with the typical size of recent steps in place of a learning rate."""
+    state.s = rho * state.s + (1 - rho) * g * g
+    step = torch.sqrt((state.delta + eps) / (state.s + eps)) * g
+    state.delta = rho * state.delta + (1 - rho) * step * step
+    return x - step
+
+
+def adam(
+    x: Tensor,
+    g: Tensor,
+    state: State,
+    *,
+    lr: float,
+    betas: tuple[float, float] = (0.9, 0.999),
+    eps: float = 1e-8,
+) -> Tensor:
+    """Step by the mean gradient over the root of its mean square, both freed of their bias."""
+    beta1, beta2 = betas
+    state.t = state.t + 1
+    state.v = beta1 * state.v + (1 - beta1) * g
+    state.s = beta2 * state.s + (1 - beta2) * g * g
+    v_hat = state.v / (1 - beta1**state.t)
+    s_hat = state.s / (1 - beta2**state.t)
+    return x - lr * v_hat / (torch.sqrt(s_hat) + eps)

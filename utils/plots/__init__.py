@@ -1,0 +1,31 @@
+"""Figures and sliders. Figures that belong to one topic are in that topic's module."""
+
+from utils.plots.charts import (
+    draw_bars,
+    draw_lines,
+    draw_matrix,
+    plot_bars,
+    plot_lines,
+    plot_matrix,
+)
+from utils.plots.live import choice, live, log_slider, slider, text_box
+from utils.plots.paths import draw_paths, plot_paths
+from utils.plots.picture import Picture, panels
+
+__all__ = [
+    "Picture",
+    "choice",
+    "draw_bars",
+    "draw_lines",
+    "draw_matrix",
+    "draw_paths",
+    "live",
+    "log_slider",
+    "panels",
+    "plot_bars",
+    "plot_lines",
+    "plot_matrix",
+    "plot_paths",
+    "slider",
+    "text_box",
+]

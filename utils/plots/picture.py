@@ -1,0 +1,96 @@
+"""The course's figure: a PNG with a text alternative, in which words are drawn as typed."""
+
+import base64
+import io
+import textwrap
+import warnings
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+from matplotlib.ticker import LogFormatterSciNotation
+
+from utils.plots.fonts import DEFAULT, family_for
+
+NO_FONT = (
+    "No installed font has all of these letters. Install Noto Sans for their script\n"
+    "(for Chinese on Debian, Ubuntu or Colab: apt install fonts-noto-cjk), then restart the kernel."
+)
+
+
+class _DecimalLabels(LogFormatterSciNotation):
+    """Labels the same ticks of a log axis, but as 0.2 instead of 2 × 10⁻¹."""
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return f"{x:,g}" if super().__call__(x, pos) else ""
+
+
+class Picture(Figure):
+    """A matplotlib figure that shows itself when it is the last value in a cell."""
+
+    def png(self) -> bytes:
+        self._prefer_decimals()
+        self._keep_words_literal()
+        self._find_fonts()
+        buffer = io.BytesIO()
+        with warnings.catch_warnings():
+            # The picture itself says so, once.
+            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+            self.savefig(buffer, format="png", dpi=100, facecolor="white")
+        return buffer.getvalue()
+
+    def alt_text(self) -> str:
+        """The title, and what each panel's axes show."""
+        parts = [self.get_suptitle()]
+        for ax in self.axes:
+            axes = " against ".join(filter(None, [ax.get_ylabel(), ax.get_xlabel()]))
+            if ax.get_label() != "<colorbar>":
+                parts.append(": ".join(filter(None, [ax.get_title(), axes])))
+        return " | ".join(filter(None, parts)).replace("\n", " ")
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
+        alt = self.alt_text()
+        data = {"image/png": base64.b64encode(self.png()).decode(), "text/plain": f"Figure: {alt}"}
+        return data, {"image/png": {"alt": alt}}
+
+    def _prefer_decimals(self) -> None:
+        for axis in (axis for ax in self.axes for axis in (ax.xaxis, ax.yaxis)):
+            low, high = sorted(axis.get_view_interval())
+            default_labels = type(axis.get_major_formatter()) is LogFormatterSciNotation
+            if default_labels and low > 1e-4 and high < 1e6:
+                axis.set_major_formatter(_DecimalLabels())
+                axis.set_minor_formatter(_DecimalLabels())
+
+    def _keep_words_literal(self) -> None:
+        # Only the numbers along a log axis need matplotlib's $maths$.
+        for text in self.findobj(Text):
+            if r"\mathdefault" not in text.get_text() and "$" in text.get_text():
+                text.set_parse_math(False)
+
+    def _find_fonts(self) -> None:
+        for text in self.findobj(Text):
+            families = {family_for(letter) for letter in text.get_text() if not letter.isascii()}
+            if None in families:
+                self.supxlabel(NO_FONT, fontsize=9)
+            if extra := sorted(family for family in families if family and family != DEFAULT):
+                text.set_fontfamily([DEFAULT, *extra])
+
+
+def panels(
+    count: int = 1,
+    title: str = "",
+    *,
+    width: float | None = None,
+    height: float = 3.6,
+    **layout: Any,
+) -> tuple[Picture, list[Axes]]:
+    """A picture with `count` panels side by side. The title should state the finding."""
+    width = width or (7 if count == 1 else 9.5)
+    picture = Picture(figsize=(width, height), layout="constrained")
+    picture.suptitle(textwrap.fill(title, int(width * 10)), fontsize=11.5, fontweight="bold")
+    axes = list(picture.subplots(1, count, squeeze=False, **layout)[0])
+    for ax in axes:
+        ax.spines[["top", "right"]].set_visible(False)
+        ax.title.set_fontsize(11)
+    return picture, axes
