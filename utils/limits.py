@@ -3,3 +3,4 @@
 LONGEST_WORD = 10_000  # characters
 MOST_WORDS = 50_000_000  # distinct ones
 MOST_DIMENSIONS = 20_000
+LONGEST_ROW = 1_000_000  # characters, in a file of vectors or questions; text has no such limit

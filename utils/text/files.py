@@ -3,6 +3,7 @@
 import bz2
 import codecs
 import gzip
+import io
 import lzma
 import re
 import warnings
@@ -18,6 +19,7 @@ from typing import IO, Any
 import webencodings
 
 from utils.errors import CourseError
+from utils.limits import LONGEST_ROW
 
 AnyPath = str | PathLike[str]
 Paths = AnyPath | Iterable[AnyPath]
@@ -151,6 +153,22 @@ def decode(
     if codec.name == "utf-32":  # the web knows no UTF-32, and would take its mark for UTF-16's
         return codecs.iterdecode(blocks, codec.name, errors)
     return webencodings.iter_decode(blocks, webencodings.Encoding(codec.name, codec), errors)[0]
+
+
+def numbered_lines(blocks: Iterable[str], name: AnyPath) -> Iterator[tuple[int, str]]:
+    """Each line that is not blank, with its number. A line keeps its end, as "\\n"."""
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    number, rest = 0, ""
+    for block in chain(blocks, [""]):
+        *lines, rest = (rest + newlines.decode(block, final=not block)).split("\n")
+        for line in lines:
+            number += 1
+            if line.strip(" \t"):
+                yield number, line + "\n"
+        if len(rest) > LONGEST_ROW:
+            raise CourseError(f"{name}, line {number + 1}: over {LONGEST_ROW:,} characters long")
+    if rest.strip(" \t"):
+        yield number + 1, rest
 
 
 @contextmanager

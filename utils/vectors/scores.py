@@ -2,16 +2,17 @@
 
 import math
 from dataclasses import dataclass, field
-from os import PathLike
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from utils.shipped import DATA
+from utils.text.files import AnyPath
 from utils.text.tokenizing import normalise
+from utils.vectors.contents import Floats
 from utils.vectors.questions import read_analogies, read_pairs
-from utils.vectors.word_vectors import Floats, WordVectors, unit_length
+from utils.vectors.word_vectors import WordVectors, unit_length
 
 PAIR_SETS = {"wordsim353": DATA / "wordsim353.tsv", "simlex999": DATA / "simlex999.txt"}
 ANALOGIES = DATA / "questions-words.txt"
@@ -46,10 +47,12 @@ class AnalogyScore:
 
 
 def score_similarity(
-    vectors: WordVectors, pairs: str | PathLike[str] = "wordsim353", encoding: str | None = None
+    vectors: WordVectors, pairs: AnyPath = "wordsim353", encoding: str | None = None
 ) -> SimilarityScore:
     """Do cosines rank word pairs as people do? `pairs` is a shipped set's name or a file."""
-    rated = read_pairs(Path(PAIR_SETS.get(pairs, pairs) if isinstance(pairs, str) else pairs))
+    if isinstance(pairs, str) and pairs in PAIR_SETS:
+        pairs, encoding = PAIR_SETS[pairs], None
+    rated = read_pairs(Path(pairs).expanduser(), encoding)
     index = vectors.normalised_index
     known = [(index[a], index[b], rating) for a, b, rating in rated if a in index and b in index]
     if len(known) < 2:
@@ -72,12 +75,12 @@ def _ranks(values: ArrayLike) -> NDArray[np.float64]:
 
 def score_analogies(
     vectors: WordVectors,
-    path: str | PathLike[str] = ANALOGIES,
+    path: AnyPath = ANALOGIES,
     commonest: int = COMMONEST,
     encoding: str | None = None,
 ) -> AnalogyScore:
     """How often is the word nearest to b - a + c the right one, among the `commonest` words?"""
-    categories = read_analogies(Path(path))
+    categories = read_analogies(Path(path).expanduser(), encoding)
     index = {word: row for word, row in vectors.normalised_index.items() if row < commonest}
     first_spelling = [index[normalise(word)] for word in vectors.words[:commonest]]
     unit = unit_length(vectors.matrix[:commonest])

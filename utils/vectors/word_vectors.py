@@ -5,18 +5,20 @@ from __future__ import annotations
 import difflib
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from utils.errors import CourseError
+from utils.text.files import AnyPath
 from utils.text.tokenizing import normalise, split_words
+from utils.vectors import formats
+from utils.vectors.contents import Contents, Floats
 
 if TYPE_CHECKING:
     import torch
-
-Floats = NDArray[np.float32]
 
 
 class UnknownWord(CourseError, KeyError):
@@ -59,6 +61,16 @@ class WordVectors:
         ngrams = self.ngram_vectors
         if ngrams is not None and (ngrams.shape[1:] != (self.dim,) or not len(ngrams)):
             raise CourseError(f"n-gram vectors need shape (buckets, {self.dim}): {ngrams.shape}")
+
+    @classmethod
+    def load(cls, path: AnyPath, limit: int | None = None) -> WordVectors:
+        """Open a word2vec, GloVe or .npz file, or only its first `limit` words."""
+        return cls(*formats.load(Path(path).expanduser(), limit))
+
+    def save(self, path: AnyPath) -> None:
+        """Write the format that the name asks for: .txt, .vec or .bin (each also .gz), or .npz."""
+        contents = Contents(self.words, self.matrix, self.ngram_vectors, self.settings)
+        formats.save(Path(path).expanduser(), contents)
 
     def __repr__(self) -> str:
         return f"WordVectors({len(self):,} words, {self.dim} dimensions)"

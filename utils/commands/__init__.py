@@ -1,0 +1,1 @@
+"""The commands of `course`. Each imports its heavy parts only when it runs."""

@@ -1,0 +1,90 @@
+"""course train."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from utils.commands.parsing import Commands, add_command, printable
+from utils.device import DEVICES
+from utils.errors import CourseError
+from utils.progress import progress_bar
+from utils.text import Corpus, read_corpus
+from utils.text.files import list_files
+from utils.vectors.formats import check_destination
+
+# Name, type, placeholder and help. An option that is left out gets its default from train().
+OPTIONS = [
+    ("model", str, "NAME", "skipgram (default), cbow, fasttext or glove"),
+    ("dim", int, "N", "numbers in a vector (default: 100)"),
+    ("window", int, "N", "context words on each side (default: 5; glove: 10)"),
+    ("negatives", int, "N", "noise words for each true one (default: 5)"),
+    ("min_count", int, "N", "leave out words that occur less often (default: 5)"),
+    (
+        "sample",
+        float,
+        "T",
+        "subsampling threshold, 0 for none (default: 1e-4; more on little text)",
+    ),
+    ("epochs", int, "N", "passes over the text (default: suits the model and the text)"),
+    ("lr", float, "X", "learning rate (default: suits the model)"),
+    ("threads", int, "N", "default: all cores"),
+    ("seed", int, "N", "makes the result repeatable on the CPU"),
+    ("device", str, "NAME", f"{', '.join(DEVICES)} (default: auto)"),
+    ("backend", str, "NAME", "auto, compiled, torch (default: torch on CUDA, else compiled)"),
+]
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(commands, train, "my-texts/ book.txt.gz -o vectors.npz --model fasttext")
+    parser.add_argument(
+        "texts", metavar="TEXT", nargs="+", help="files or folders; .gz, .bz2, .xz and .zip too"
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        type=Path,
+        required=True,
+        help="ends in .npz, or in word2vec's .txt, .vec or .bin, optionally with .gz",
+    )
+    for name, kind, placeholder, text in OPTIONS:
+        parser.add_argument(
+            "--" + name.replace("_", "-"), type=kind, metavar=placeholder, help=text
+        )
+    parser.add_argument(
+        "--encoding", metavar="NAME", help="of the text, as in gbk (default: utf-8)"
+    )
+
+
+def train(arguments: Namespace) -> None:
+    """Train word vectors on raw text, in English, Chinese or any language with spaces."""
+    from utils import training
+    from utils.training.settings import Settings
+
+    output = arguments.output.expanduser()
+    check_destination(output)
+    for path, _ in list_files(arguments.texts):
+        if output.exists() and path.samefile(output):
+            raise CourseError(f"the output {output} is also an input: save it somewhere else")
+    given = {name: vars(arguments)[name] for name, *_ in OPTIONS}
+    options = {name: value for name, value in given.items() if value is not None}
+    min_count = Settings(**options).min_count  # refuses bad options before the text is read
+
+    with progress_bar(desc="reading", unit=" characters", unit_scale=True) as bar:
+        corpus = read_corpus(arguments.texts, min_count, arguments.encoding, bar.update)
+    _describe(corpus, min_count)
+    vectors = training.train(corpus, **options)
+    vectors.save(output)
+    print(f"Saved {len(vectors):,} vectors of {vectors.dim} numbers in {printable(str(output))}")
+    if vectors.ngram_vectors is not None and output.suffix.lower() != ".npz":
+        print("Only .npz keeps the n-grams that give unknown words a vector.")
+
+
+def _describe(corpus: Corpus, min_count: int) -> None:
+    tokens, sources = len(corpus.ids) + corpus.rare_tokens, corpus.sources
+    origin = printable(sources[0]) if len(sources) == 1 else f"{len(sources):,} files"
+    print(f"Read {tokens:,} tokens from {origin}")
+    print(
+        f"Vocabulary: {len(corpus.words):,} words with a count of at least {min_count}, "
+        f"{len(corpus.ids) / tokens:.0%} of the tokens ({', '.join(corpus.words[:5])}, ...)",
+        flush=True,
+    )

@@ -1,0 +1,54 @@
+"""What a file of vectors holds, and what must be true of it in any format."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from utils.errors import CourseError
+from utils.limits import LONGEST_WORD, MOST_DIMENSIONS, MOST_WORDS
+
+Floats = NDArray[np.float32]
+
+
+class Contents(NamedTuple):
+    words: list[str]
+    matrix: Floats
+    ngram_vectors: Floats | None = None
+    settings: dict[str, Any] | None = None
+
+
+def check_size(name: object, count: int, dim: int) -> None:
+    if count > MOST_WORDS:
+        raise CourseError(f"{name}: {count:,} words are past the limit of {MOST_WORDS:,}")
+    if not 1 <= dim <= MOST_DIMENSIONS:
+        raise CourseError(f"{name}: {dim:,} dimensions are outside 1 to {MOST_DIMENSIONS:,}")
+
+
+def check_rows(name: object, words: Sequence[str], matrix: Floats) -> None:
+    """Refuse overlong words, NaN and infinity."""
+    if len(longest := max(words, key=len, default="")) > LONGEST_WORD:
+        raise CourseError(f"{name}: the word {longest[:20]!r}... is over {LONGEST_WORD:,} long")
+    if (row := _first_not_finite(matrix)) is not None:
+        raise CourseError(f"{name}: the vector of {words[row]!r} holds NaN or infinity")
+
+
+def check_contents(name: object, contents: Contents) -> None:
+    """All of the above, and that no word stands twice."""
+    check_size(name, *contents.matrix.shape)
+    check_rows(name, contents.words, contents.matrix)
+    if contents.ngram_vectors is not None and _first_not_finite(contents.ngram_vectors) is not None:
+        raise CourseError(f"{name}: the n-gram vectors hold NaN or infinity")
+    seen = set()
+    for word in contents.words:
+        if word in seen:
+            raise CourseError(f"{name}: the word {word!r} stands twice")
+        seen.add(word)
+
+
+def _first_not_finite(matrix: Floats) -> int | None:
+    with np.errstate(invalid="ignore"):
+        sums = matrix.sum(axis=1, dtype=np.float64)  # finite exactly if the whole row is
+    bad = np.flatnonzero(~np.isfinite(sums))
+    return int(bad[0]) if len(bad) else None

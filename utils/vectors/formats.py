@@ -1,0 +1,77 @@
+"""Choose a file format: by the name when saving, by the contents when loading."""
+
+import gzip
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from utils.errors import CourseError
+from utils.limits import LONGEST_ROW
+from utils.text.files import BLOCK_BYTES, explained, unpacked
+from utils.vectors import npz, word2vec
+from utils.vectors.atomic import check_writable, replacing
+from utils.vectors.contents import Contents, check_contents
+
+Writer = Callable[[Any, Contents], None]
+
+_WRITERS: dict[str, Writer] = {
+    ".txt": word2vec.write_text,
+    ".vec": word2vec.write_text,
+    ".bin": word2vec.write_binary,
+}
+_WRITERS |= {f"{suffix}.gz": write for suffix, write in _WRITERS.items()} | {".npz": npz.write}
+_FOREIGN = {
+    rb"\x80[\x02-\x05]": "a pickle, such as gensim's .model, and opening one can run code: "
+    "export it with gensim's model.wv.save_word2vec_format('vectors.bin', binary=True)",
+    rb"\xba\x16\x4f\x2f": "fastText's own .bin model: use the .vec file that fastText exports",
+    rb"\x93NUMPY": "a NumPy array without words: export word2vec text or binary instead",
+    rb"\x1f\x8b": "compressed: add .gz to its name",
+}
+
+
+def load(path: Path, limit: int | None = None) -> Contents:
+    if limit is not None and limit < 1:
+        raise CourseError(f"limit must be at least 1, not {limit}")
+    remedy = "vectors must be word2vec or GloVe files with words in UTF-8"
+    with explained(path, remedy), path.open("rb") as raw, unpacked(raw, path) as file:
+        head = file.read(LONGEST_ROW)
+        for signature, kind in _FOREIGN.items():
+            if re.match(signature, head):
+                raise CourseError(f"{path} is {kind}")
+        if head.startswith(b"PK\x03\x04"):
+            file.seek(0)
+            return npz.read(file, path, limit)
+        return word2vec.read(head, iter(lambda: file.read(BLOCK_BYTES), b""), path, limit)
+
+
+def check_destination(path: Path) -> None:
+    """Refuse a name or a place that `save` could not write, before hours go into training."""
+    _writer(path)
+    check_writable(path)
+
+
+def save(path: Path, contents: Contents) -> None:
+    write = _writer(path)
+    for word in contents.words:
+        if not isinstance(word, str) or re.search("[\ud800-\udfff]", word):
+            raise CourseError(f"cannot save {path}: the word {word!r} is not valid text")
+        if write is not npz.write and re.search(r"\A\Z|[ \t\r\n]", word):
+            raise CourseError(
+                f"cannot save {path}: word2vec's formats cannot hold the word {word!r}; .npz can"
+            )
+    check_contents(f"cannot save {path}", contents)
+    with replacing(path) as file:
+        if path.name.lower().endswith(".gz"):
+            # No name or time in the header, so that equal vectors give equal bytes.
+            with gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0) as packed:
+                write(packed, contents)
+        else:
+            write(file, contents)
+
+
+def _writer(path: Path) -> Writer:
+    for suffix, write in _WRITERS.items():
+        if path.name.lower().endswith(suffix):
+            return write
+    raise CourseError(f"cannot tell a format from {path}: end the name in {', '.join(_WRITERS)}")

@@ -1,0 +1,64 @@
+"""The course's own format: NumPy arrays in a zip archive, without pickles."""
+
+import json
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from utils.errors import CourseError
+from utils.vectors.contents import Contents, check_contents
+
+VERSION = 1
+
+
+def write(file: IO[bytes], contents: Contents) -> None:
+    arrays: dict[str, Any] = {
+        "format_version": np.array(VERSION, "<i8"),
+        "words": _to_json(contents.words),  # NumPy's own strings would drop a final NUL
+        "matrix": contents.matrix,
+        "settings": _to_json(contents.settings or {}),
+    }
+    if contents.ngram_vectors is not None:
+        arrays["ngram_vectors"] = contents.ngram_vectors
+    np.savez(file, **arrays)
+
+
+def read(file: IO[bytes], path: Path, limit: int | None) -> Contents:
+    with np.load(file, allow_pickle=False) as arrays:
+        if "format_version" not in arrays.files:
+            if any(name.endswith(".pkl") for name in arrays.files):
+                raise CourseError(f"{path} is a PyTorch pickle: export word2vec text instead")
+            raise CourseError(f"{path} is not this course's .npz: if it is a zip, unpack it first")
+        try:
+            contents = _unpack(arrays, path)
+        except CourseError:
+            raise
+        except (AttributeError, KeyError, MemoryError, TypeError, ValueError) as error:
+            raise CourseError(f"{path} is damaged: {error}") from None
+    check_contents(path, contents)
+    if limit is None:
+        return contents
+    return contents._replace(words=contents.words[:limit], matrix=contents.matrix[:limit].copy())
+
+
+def _unpack(arrays: Any, path: Path) -> Contents:
+    if (version := int(arrays["format_version"])) != VERSION:
+        raise CourseError(f"{path} has format version {version}: update the course to open it")
+    words, settings = (json.loads(arrays[name].tobytes()) for name in ("words", "settings"))
+    if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
+        raise ValueError("its words are not a list of strings")
+    matrix = arrays["matrix"].astype(np.float32, copy=False)
+    if matrix.ndim != 2 or len(matrix) != len(words):
+        raise ValueError(f"it has {len(words):,} words and a matrix of shape {matrix.shape}")
+    ngram_vectors = None
+    if "ngram_vectors" in arrays.files:
+        ngram_vectors = arrays["ngram_vectors"].astype(np.float32, copy=False)
+        if ngram_vectors.shape[1:] != matrix.shape[1:]:
+            raise ValueError(f"its n-gram vectors have shape {ngram_vectors.shape}")
+    return Contents(words, matrix, ngram_vectors, dict(settings))
+
+
+def _to_json(value: object) -> NDArray[np.uint8]:
+    return np.frombuffer(json.dumps(value, ensure_ascii=False).encode(), np.uint8)
