@@ -59,7 +59,7 @@ def _rows(path: Path, encoding: str | None) -> Iterator[tuple[int, list[str]]]:
                 cells = line.split()
             while cells and not cells[-1]:  # spreadsheets pad their rows
                 cells.pop()
-            if cells and not line.lstrip('"').startswith("#"):
+            if cells and not line.lstrip('"').startswith(("#", "sep=")):  # Excel's hint
                 yield number, cells
 
 

@@ -1,0 +1,199 @@
+import bz2
+import gzip
+import io
+import lzma
+import tarfile
+import tracemalloc
+import zipfile
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from utils.errors import CourseError
+from utils.limits import LONGEST_WORD
+from utils.text import Corpus, course_corpus, files, numbering, read_corpus, tokenize
+
+TEXT = "The café’s dog barks.\nThe dog sleeps, the café closes\n我们喜欢学习\n"
+
+
+def contents(corpus):
+    return corpus.words, corpus.counts.tolist(), corpus.ids.tolist(), corpus.line_starts.tolist()
+
+
+def expected(text, min_count=1):
+    return contents(Corpus.from_lines(map(tokenize, text.split("\n")), min_count))
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
+
+
+def tarred():
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
+        archive.addfile(tarfile.TarInfo("a.txt"))
+    return buffer.getvalue()
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(data, name="text.txt"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data.encode() if isinstance(data, str) else data)
+        return path
+
+    return save
+
+
+SAME_TEXT = {
+    "clean.txt": TEXT,
+    "bom.txt": TEXT.encode("utf-8-sig"),
+    "utf16le.txt": ("\ufeff" + TEXT).encode("utf-16-le"),
+    "utf16be.txt": ("\ufeff" + TEXT).encode("utf-16-be"),
+    "crlf.txt": TEXT.replace("\n", "\r\n"),
+    "cr.txt": TEXT.replace("\n", "\r"),
+    "empty lines.txt": "\n" + TEXT.replace("\n", "\n \n\n"),
+    "no final newline.txt": TEXT.rstrip(),
+    "我的 文件/第 一 章.md": TEXT,
+    "a.txt.gz": gzip.compress(TEXT.encode()),
+    "a.BZ2": bz2.compress(TEXT.encode("utf-16")),
+    "a.xz": lzma.compress(TEXT.encode()),
+    "a.zip": zipped({"d/": "", "d/a.txt": TEXT, "__MACOSX/d/._a.txt": b"\0\5\x16\7"}),
+    "nested.zip": zipped({"a.txt.gz": gzip.compress(TEXT.encode())}),
+}
+
+
+@pytest.mark.parametrize("name", SAME_TEXT)
+def test_a_file_as_people_save_it_reads_as_the_clean_one(saved, name):
+    assert contents(read_corpus(saved(SAME_TEXT[name], name), 1)) == expected(TEXT)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [("gbk", "我们喜欢学习"), ("windows-1252", "the café’s"), ("utf_16_le", TEXT), ("U32", TEXT)],
+)
+def test_another_encoding_must_be_named(saved, encoding, text):
+    path = saved(text.encode(encoding))
+    with pytest.raises(CourseError, match=r"text\.txt.*UTF-.*--encoding"):
+        read_corpus(path, 1)
+    assert contents(read_corpus(path, 1, encoding)) == expected(text)
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "rot13"])
+def test_an_unknown_encoding_is_refused(saved, encoding):
+    with pytest.raises(CourseError, match="unknown encoding"):
+        read_corpus(saved(TEXT), 1, encoding)
+
+
+def test_folders_are_read_in_order_and_no_line_spans_two_files(saved, tmp_path):
+    second, first = saved("c d", "sub/b.md"), saved("a b", "a.txt")
+    saved("hidden", ".git/config")
+    saved("", "empty.txt")
+    assert contents(read_corpus(tmp_path, 1)) == expected("a b\nc d")
+    assert contents(read_corpus([second, str(first)], 1)) == expected("c d\na b")
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("b.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"),
+        ("b.docx", zipped({"[Content_Types].xml": "<x/>"})),
+        ("vectors.txt", "1 2\ndog 0.25 -1.5e-05\n"),
+    ],
+    ids=["picture", "word", "vectors"],
+)
+def test_what_is_not_text_in_a_folder_is_left_out_and_named(saved, tmp_path, name, data):
+    saved(data, name)
+    with pytest.raises(CourseError, match=f"no plain text.*{name}"):
+        read_corpus(tmp_path, 1)
+    saved(TEXT, "a.md")
+    with pytest.warns(UserWarning, match=f"left out.*{name}"):
+        assert contents(read_corpus(tmp_path, 1)) == expected(TEXT)
+
+
+REFUSED = {
+    "empty.txt": ("", "no words in .*empty.txt"),
+    "signs.txt": ("... !\n", "no words"),
+    "rare.txt": ("a b a", "no word occurs 5 times.*'a', has 2.*--min-count"),
+    "a.pdf": ("%PDF-1.7\n" + "obj " * 9, "a.pdf is a PDF"),
+    "a.docx": (zipped({"[Content_Types].xml": "<x/>" * 9}), "a.docx is a Word"),
+    "a.doc": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "a.doc is a Word"),
+    "a.rtf": (r"{\rtf1 " + "a " * 9, "a.rtf is a Word"),
+    "a.tar.gz": (tarred(), "tar archive"),
+    "cut.gz": (gzip.compress(TEXT.encode())[:-9], "cut.gz.*cut short"),
+    "cut.xz": (lzma.compress(TEXT.encode())[:-9], "cut.xz.*cut short"),
+    "cut.zip": (zipped({"a": TEXT})[:-30], "cut.zip.*cut short"),
+    "plain.bz2": (TEXT, "plain.bz2.*damaged"),
+    "long.txt": ("a" * (LONGEST_WORD + 1), "long.txt has a word of over 10,000"),
+    "endless.txt": ("a" * 2_000_000, "endless.txt has a word of over 10,000"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_a_useless_file_gets_a_line_that_names_the_cause(saved, name):
+    data, message = REFUSED[name]
+    with pytest.raises(CourseError, match=message):
+        read_corpus(saved(data, name))
+
+
+def test_a_missing_path_and_an_empty_folder_are_named(tmp_path):
+    with pytest.raises(CourseError, match="cannot read .*nowhere"):
+        read_corpus(tmp_path / "nowhere")
+    with pytest.raises(CourseError, match="holds no files"):
+        read_corpus(tmp_path)
+
+
+def test_too_many_distinct_words_are_refused(saved, monkeypatch):
+    monkeypatch.setattr(numbering, "MOST_WORDS", 2)
+    with pytest.raises(CourseError, match="past 2 distinct words"):
+        read_corpus(saved("a b c"), 1)
+
+
+@given(
+    st.text("abAé'’́ \t\n,_\u00a0\u200b\x1cह्😀", max_size=200), st.integers(1, 3), st.integers(1, 9)
+)
+def test_fast_reading_equals_tokenizing_each_line(tmp_path_factory, text, min_count, block):
+    text = "z z z\n" + text
+    path = tmp_path_factory.getbasetemp() / "any.txt"
+    path.write_bytes(text.encode())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(files, "BLOCK_BYTES", block)
+        patch.setattr(numbering, "SLOTS", 16)  # so that pieces collide and the table starts anew
+        corpus = read_corpus(path, min_count)
+    assert contents(corpus) == expected(text, min_count)
+    assert len(corpus.ids) + corpus.rare_tokens == len(tokenize(text))
+
+
+@pytest.mark.parametrize("unit", ["naïve don’t stop ", "naïve,don’t,stop,", "我们喜欢学习。"])
+def test_a_long_line_loses_no_token_where_blocks_meet(saved, monkeypatch, unit):
+    monkeypatch.setattr(files, "BLOCK_BYTES", 1001)
+    assert contents(read_corpus(saved(unit * 5000), 1)) == expected(unit * 5000)
+
+
+@pytest.mark.parametrize("end", [" ", "\n"], ids=["one line", "many lines"])
+def test_memory_grows_by_under_eight_bytes_a_token(saved, end):
+    def peak(tokens):
+        path = saved(("to be or not " * 5 + end) * (tokens // 20))
+        tracemalloc.start()
+        try:
+            assert len(read_corpus(path).ids) == tokens
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    read_corpus(saved("a"), 1)  # compiles
+    assert peak(3_000_000) - peak(1_000_000) < 6 * 2_000_000
+
+
+def test_the_course_corpus():
+    corpus = course_corpus()
+    assert (len(corpus.ids) + corpus.rare_tokens, len(corpus.words)) == (2_533_365, 32_296)
+    assert corpus.words[:2] == ["the", "of"]
+    assert np.array_equal(np.bincount(corpus.ids), corpus.counts)

@@ -1,0 +1,98 @@
+import math
+
+import numpy as np
+import pytest
+
+from utils.errors import CourseError
+from utils.vectors import WordVectors, score_analogies, score_similarity
+from utils.vectors.questions import read_analogies, read_pairs
+from utils.vectors.scores import ANALOGIES, PAIR_SETS
+
+
+def in_gensim(vectors):
+    theirs = pytest.importorskip("gensim.models").KeyedVectors(vectors.dim)
+    theirs.add_vectors(vectors.words, vectors.matrix)
+    return theirs
+
+
+@pytest.mark.parametrize("name", PAIR_SETS)
+def test_similarity_agrees_with_gensim(name):
+    words = sorted({word for pair in read_pairs(PAIR_SETS[name]) for word in pair[:2]})[40:]
+    words = [word.upper() for word in words[:50]] + words
+    vectors = WordVectors(words, np.random.default_rng(0).normal(size=(len(words), 5)))
+    _, spearman, unknown = in_gensim(vectors).evaluate_word_pairs(PAIR_SETS[name])
+    score = score_similarity(vectors, name)
+    assert score.spearman == pytest.approx(spearman.statistic, abs=1e-5)
+    assert score.coverage == pytest.approx(1 - unknown / 100) and score.coverage < 1
+
+
+def test_analogies_agree_with_gensim():
+    random, categories = np.random.default_rng(0), read_analogies(ANALOGIES)
+    table = {}
+    for name in ("family", "capital-common-countries", "gram8-plural"):
+        offset = random.normal(size=10)
+        for a, b, *_ in categories[name]:
+            table[a] = random.normal(size=10)
+            table[b] = table[a] + offset + 0.7 * random.normal(size=10)
+    table = {"Athens": table["athens"] + 0.1, **table}
+    vectors = WordVectors(table, list(table.values()))
+    accuracy, sections = in_gensim(vectors).evaluate_word_analogies(ANALOGIES, restrict_vocab=140)
+    asked = {s["section"]: len(s["correct"] + s["incorrect"]) for s in sections}
+    score = score_analogies(vectors, commonest=140)
+    assert 0.2 < score.accuracy == accuracy < 0.9
+    assert (score.covered, score.total) == (asked["Total accuracy"], 19_544)
+    assert score.by_category == {
+        s["section"]: len(s["correct"]) / asked[s["section"]]
+        for s in sections[:-1]
+        if asked[s["section"]]
+    }
+
+
+@pytest.mark.filterwarnings("error")
+def test_no_covered_question_gives_no_score():
+    vectors = WordVectors(["猫"], [[1.0]])
+    pairs, analogies = score_similarity(vectors), score_analogies(vectors)
+    assert math.isnan(pairs.spearman) and math.isnan(analogies.accuracy)
+    assert pairs.coverage == analogies.coverage == 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "cat\tdog\t7.5\n猫\tcafé\t1\n",
+        "# rated by me, at home, today\n\nCat  Dog 7.5 \r\n猫\u3000CAFE\u0301 1",
+        '\ufeffWord 1,Word 2,Human (mean)\r\n"cat", dog,7.5,,\r\n,,,,\r\n猫，café，1\r\n',
+        "sep=;\nw1;w2;score\rcat;dog;7,5\r猫;café;1\r",
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_pairs_as_people_save_them(tmp_path, text, encoding):
+    (path := tmp_path / "pairs").write_bytes(text.encode(encoding))
+    assert read_pairs(path) == [("cat", "dog", 7.5), ("猫", "café", 1)]
+
+
+@pytest.mark.parametrize(
+    ("read", "text", "message"),
+    [
+        (read_pairs, "a b 1\na b\n", "line 2: expected two words and a rating"),
+        (read_pairs, "a b 1\n\na b high\n", "line 3"),
+        (read_pairs, "a b nan\n", "line 1"),
+        (read_pairs, "a,b,7,5\n", "line 1"),
+        (read_pairs, "# nothing\n", "no word pairs"),
+        (read_analogies, ": c\na b c\n", "line 2: expected four words"),
+        (read_analogies, "", "no analogy questions"),
+    ],
+)
+def test_a_faulty_set_is_refused_with_its_line(tmp_path, read, text, message):
+    (path := tmp_path / "set").write_text(text, encoding="utf-8")
+    with pytest.raises(CourseError, match=message):
+        read(path)
+
+
+def test_own_analogies_need_no_category(tmp_path):
+    (path := tmp_path / "set").write_bytes("男,王,女,后\n: other\n男 王 女 猫\n".encode("gbk"))
+    vectors = WordVectors("男王女后猫", [[1, 0, 0], [1, 0, 1], [0, 1, 0], [0, 1, 1], [1, 0, -1]])
+    assert score_analogies(vectors, path, encoding="gbk").by_category == {
+        "questions": 1,
+        "other": 0,
+    }
