@@ -1,1 +1,5 @@
 """From a corpus to word vectors."""
+
+from utils.training.trainer import train
+
+__all__ = ["train"]

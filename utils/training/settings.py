@@ -48,6 +48,11 @@ class Settings:
     backend: str = "auto"
     xmax: float = 10.0  # GloVe gives full weight to counts from here up
 
+    @classmethod
+    def given(cls, **options: Any) -> "Settings":
+        """Settings from options of which any may be None."""
+        return cls(**{name: value for name, value in options.items() if value is not None})
+
     def __post_init__(self) -> None:
         _check_choice("model", self.model, MODELS)
         _check_choice("backend", self.backend, BACKENDS)

@@ -1,0 +1,50 @@
+"""Is there enough text, and which defaults suit a small one?"""
+
+import math
+from dataclasses import replace
+
+from utils.errors import CourseError
+from utils.text.corpus import Corpus
+from utils.text.subsampling import discard
+from utils.training.settings import Settings
+
+COMMON = 30  # by default, subsampling spares a word that occurs no more often than this
+SMALL = 500_000  # by default, a text with fewer tokens gets more epochs
+MOST_EPOCHS = 200
+
+
+def check_corpus(corpus: Corpus) -> None:
+    """Refuse a text in which no word has another word beside it."""
+    if len(corpus.words) < 2:
+        raise CourseError(
+            "the text has fewer than two distinct words that reach min-count, so there is nothing "
+            "to compare: give more text, or lower min-count"
+        )
+    if corpus.line_count == len(corpus.ids):
+        raise CourseError(
+            "no line has two words that reach min-count, so no word has a context: "
+            "give running text, not a list of words"
+        )
+
+
+def suit_to_text(settings: Settings, corpus: Corpus, *, sample: bool, epochs: bool) -> Settings:
+    """Gentler subsampling and more epochs for a small text, for those of the two that are free."""
+    tokens = len(corpus.ids)
+    if sample:
+        settings = replace(settings, sample=min(max(settings.sample, COMMON / tokens), 1))
+    if epochs and tokens < SMALL:
+        more = round(settings.epochs * math.sqrt(SMALL / tokens))
+        settings = replace(settings, epochs=min(more, MOST_EPOCHS))
+    return settings
+
+
+def check_subsampling(corpus: Corpus, settings: Settings) -> None:
+    """Refuse to drop nearly all of a text, if that leaves too little to learn from."""
+    if settings.model == "glove" or not settings.sample:
+        return
+    kept = corpus.counts @ (1 - discard(corpus.frequencies, settings.sample))
+    if kept < 0.2 * len(corpus.ids) and kept * settings.epochs < 100 * len(corpus.words):
+        raise CourseError(
+            f"sample {settings.sample:g} would keep only about {kept:,.0f} of the text's "
+            f"{len(corpus.ids):,} tokens, too few to learn from: leave sample out, or set it to 0"
+        )
