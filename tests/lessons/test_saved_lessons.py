@@ -93,7 +93,7 @@ def test_exercises_are_complete_and_start_unanswered(path):
     assert all(NOT_ATTEMPTED in cell.outputs[0].text for cell in checks)
 
 
-@lessons(1, 12)
+@lessons()
 def test_checks_turn_down_the_usual_mistakes_with_their_own_hints(path):
     for shown in exercises_in(read(path)):
         exercise = find_exercise(shown.number)

@@ -1,13 +1,12 @@
 """Judges an answer by what it does, so that any right way to write it passes."""
 
+import math
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Number
+from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
-
-import numpy as np
 
 NOT_ATTEMPTED, NOT_RIGHT, CORRECT = "not attempted yet", "not right", "correct"
 
@@ -73,8 +72,11 @@ def same(a: Any, b: Any, rtol: float, atol: float) -> bool:
         return a.keys() == b.keys() and all(same(a[key], b[key], rtol, atol) for key in a)
     if isinstance(a, list | tuple) and isinstance(b, list | tuple):
         return len(a) == len(b) and all(same(x, y, rtol, atol) for x, y in zip(a, b, strict=True))
-    if isinstance(a, Number) and isinstance(b, int | float):
-        return bool(np.isclose(complex(a), b, rtol, atol, equal_nan=True))  # type: ignore[call-overload]
+    if isinstance(a, Real) and isinstance(b, int | float):
+        if not math.isfinite(b):  # some usual mistakes end in NaN or infinity
+            return str(a) == str(b)
+        margin = atol + rtol * abs(b)
+        return not a < b - margin and a <= b + margin
     return type(a) is type(b) and bool(a == b)
 
 

@@ -1,0 +1,223 @@
+import copy
+import io
+import pickle
+
+import pytest
+import torch
+from torch import optim
+from torch.optim import lr_scheduler
+
+from utils.errors import CourseError
+from utils.optim import (
+    AdaDelta,
+    AdaGrad,
+    Adam,
+    Bowl,
+    Momentum,
+    RMSProp,
+    bowl,
+    descend,
+    descend_with,
+)
+from utils.optim import rules as r
+from utils.optim.quadratic_theory import shrink_factor
+
+OURS = [Momentum, AdaGrad, RMSProp, AdaDelta, Adam]
+each_optimizer = pytest.mark.parametrize("kind", OURS)
+
+
+@pytest.mark.parametrize(
+    ("rule", "kind", "settings", "end"),
+    [
+        (r.gradient_descent, optim.SGD, {"lr": 0.4}, (-0.943467, -0.000073)),
+        (r.gradient_descent, optim.SGD, {"lr": 0.6}, (-0.387814, -1673.365109)),
+        (r.momentum, Momentum, {"lr": 0.4, "gamma": 0.5}, (-0.062843, 0.001202)),
+        (r.momentum, Momentum, {"lr": 0.6, "gamma": 0.5}, (0.007188, 0.002553)),
+        (r.adagrad, AdaGrad, {"lr": 0.4}, (-2.382563, -0.158591)),
+        (r.adagrad, AdaGrad, {"lr": 2}, (-0.002295, 0)),
+        (r.rmsprop, RMSProp, {"lr": 0.4}, (-0.010599, 0)),
+        (r.adadelta, AdaDelta, {}, (-4.782488, -1.787589)),
+        (r.adam, Adam, {"lr": 0.4}, (0.996033, -0.212751)),
+    ],
+)
+def test_end_points_on_the_bowl(rule, kind, settings, end):
+    assert descend(bowl, rule, **settings)[-1].tolist() == pytest.approx(end, abs=2e-6)
+    assert descend_with(bowl, kind, **settings)[-1].tolist() == pytest.approx(end, abs=2e-6)
+
+
+def network(seed=0, device="cpu", dtype=torch.float64):
+    torch.manual_seed(seed)
+    model = torch.nn.Sequential(torch.nn.Linear(5, 7), torch.nn.Tanh(), torch.nn.Linear(7, 2))
+    return model.to(device, dtype)
+
+
+def take_steps(model, optimizer, seeds, scheduler=None):
+    weight = model[0].weight
+    for seed in seeds:
+        data = torch.randn(16, 7, generator=torch.Generator().manual_seed(seed)).to(weight)
+        optimizer.zero_grad()
+        (model(data[:, :5]) - data[:, 5:]).square().mean().backward()
+        optimizer.step()
+        if scheduler:
+            scheduler.step()
+    return torch.nn.utils.parameters_to_vector(model.parameters()).detach()
+
+
+TWINS = {
+    "momentum": (lambda p: Momentum(p, 0.05, 0.8), lambda p: optim.SGD(p, 0.05, momentum=0.8)),
+    "adagrad": (
+        lambda p: AdaGrad(p, 0.1, 1e-3),
+        lambda p: optim.Adagrad(p, 0.1, eps=0, initial_accumulator_value=1e-3),
+    ),
+    "rmsprop": (lambda p: RMSProp(p, 0.01, 0.8, 0), lambda p: optim.RMSprop(p, 0.01, 0.8, 0)),
+    "adadelta": (lambda p: AdaDelta(p, 0.8, 1e-4), lambda p: optim.Adadelta(p, 1, 0.8, 1e-4)),
+    "adam": (
+        lambda p: Adam(p, 0.02, (0.8, 0.95), 1e-4),
+        lambda p: optim.Adam(p, 0.02, (0.8, 0.95), 1e-4),
+    ),
+}
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("name", TWINS)
+def test_agrees_with_torch_on_random_problems(name, seed):
+    ends = []
+    for make in TWINS[name]:
+        model = network(seed)
+        ends.append(take_steps(model, make(model.parameters()), range(seed, seed + 40)))
+    torch.testing.assert_close(*ends, rtol=0, atol=1e-10)
+
+
+@pytest.mark.parametrize("name", ["adagrad", "rmsprop", "adadelta", "adam"])
+def test_agrees_with_torch_with_groups_and_a_schedule(name):
+    ends = []
+    for make in TWINS[name]:
+        model = network()
+        groups = [{"params": model[0].parameters(), "lr": 0.003}, {"params": model[2].parameters()}]
+        optimizer = make(groups)
+        ends.append(take_steps(model, optimizer, range(20), lr_scheduler.StepLR(optimizer, 5, 0.5)))
+    torch.testing.assert_close(*ends, rtol=0, atol=1e-10)
+
+
+@pytest.mark.parametrize("name", TWINS)
+def test_complex_parameters_follow_their_real_and_imaginary_parts(name):
+    z = torch.tensor([1 + 2j, -3j + 0.5], dtype=torch.complex128, requires_grad=True)
+    parts = torch.view_as_real(z).detach().clone().requires_grad_()
+    for x in (z, parts):
+        optimizer = TWINS[name][0]([x])
+        for _ in range(3):
+            optimizer.zero_grad()
+            x.abs().square().sum().backward()
+            optimizer.step()
+    torch.testing.assert_close(torch.view_as_real(z), parts)
+
+
+def test_one_cycle_steers_gamma():
+    x = torch.zeros(1, dtype=torch.float64, requires_grad=True)
+    optimizer = Momentum([x], lr=0.1, gamma=0)
+    schedule = lr_scheduler.OneCycleLR(optimizer, max_lr=0.1, total_steps=10)
+    velocity = position = 0
+    for _ in range(9):
+        group = optimizer.param_groups[0]
+        velocity = group["momentum"] * velocity + group["lr"]
+        position -= velocity
+        x.grad = torch.ones_like(x)
+        optimizer.step()
+        schedule.step()
+    assert x.item() == pytest.approx(position)
+
+
+@each_optimizer
+def test_a_saved_state_resumes_exactly(kind):
+    model = network()
+    optimizer = kind(model.parameters())
+    take_steps(model, optimizer, range(5))
+    file = io.BytesIO()
+    torch.save(optimizer.state_dict(), file)
+    twin = copy.deepcopy(model)
+    resumed = kind(twin.parameters())
+    resumed.load_state_dict(torch.load(io.BytesIO(file.getvalue()), weights_only=True))
+    pickled = pickle.loads(pickle.dumps((model, optimizer)))
+    expected = take_steps(model, optimizer, range(5, 10))
+    assert torch.equal(take_steps(twin, resumed, range(5, 10)), expected)
+    assert torch.equal(take_steps(*pickled, range(5, 10)), expected)
+
+
+@each_optimizer
+def test_a_closure_runs_and_a_parameter_without_gradient_stays(kind):
+    used, unused = torch.ones(2, requires_grad=True), torch.ones(2, requires_grad=True)
+    optimizer = kind([used, unused])
+
+    def closure():
+        loss = used.square().sum()
+        loss.backward()
+        return loss
+
+    assert optimizer.step(closure) == 2
+    assert (used < 1).all() and (unused == 1).all() and unused not in optimizer.state
+
+
+@each_optimizer
+def test_sparse_gradients_act_like_dense_ones(kind):
+    tables = [torch.nn.Embedding(4, 2, sparse=s, _weight=torch.ones(4, 2)) for s in (True, False)]
+    for table in tables:
+        table(torch.tensor([1, 1, 3])).sum().backward()
+        kind(table.parameters()).step()
+    assert torch.equal(tables[0].weight, tables[1].weight) and tables[0].weight[1, 0] < 1
+
+
+@each_optimizer
+def test_state_lives_on_the_parameters_device(kind):
+    model = network(device="meta")
+    optimizer = kind(model.parameters())
+    take_steps(model, optimizer, range(2))
+    remembered = [value for state in optimizer.state.values() for value in state.values()]
+    assert {value.device.type for value in remembered if torch.is_tensor(value)} == {"meta"}
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+@each_optimizer
+def test_a_gpu_gives_the_cpus_result(kind):
+    models = network(), network(device="cuda")
+    ends = [take_steps(model, kind(model.parameters()), range(10)).cpu() for model in models]
+    torch.testing.assert_close(*ends)
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "value"),
+    [
+        (Momentum, "lr", -0.1),
+        (Momentum, "lr", "0.1"),
+        (Momentum, "gamma", 1),
+        (AdaGrad, "lr", float("nan")),
+        (AdaGrad, "eps", -1e-6),
+        (RMSProp, "gamma", -0.1),
+        (RMSProp, "lr", float("inf")),
+        (AdaDelta, "rho", 1.5),
+        (AdaDelta, "eps", 0),
+        (Adam, "betas", (0.9, 1)),
+        (Adam, "betas", 0.9),
+    ],
+)
+def test_a_hyperparameter_out_of_range_is_named(kind, name, value):
+    x = torch.zeros(1, requires_grad=True)
+    with pytest.raises(CourseError, match=name):
+        kind([x], **{name: value})
+    with pytest.raises(CourseError, match=name):
+        kind([{"params": [x], name: value}])
+
+
+def test_a_turned_bowls_gradient_agrees_with_autograd():
+    turned = bowl.turned(45)
+    x = turned.start.clone().requires_grad_()
+    turned(x).backward()
+    torch.testing.assert_close(turned.gradient(turned.start), x.grad)
+    torch.testing.assert_close(turned(turned.start), bowl(bowl.start))
+
+
+@pytest.mark.parametrize(("step", "gamma"), [(0.08, 0), (0.05, 0.3), (1, 0.8), (3.1, 0.5)])
+def test_the_predicted_shrink_factor_is_the_measured_one(step, gamma):
+    line = Bowl.with_curvatures([1], start=[1])
+    path = descend(line, r.momentum, lr=step, gamma=gamma, steps=400).abs()
+    measured = (path[380:400].max() / path[80:100].max()) ** (1 / 300)
+    assert measured.item() == pytest.approx(shrink_factor(step, gamma), rel=0.005)

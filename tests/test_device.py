@@ -1,0 +1,40 @@
+import pytest
+import torch
+
+from utils.device import device_name, random_generator
+from utils.errors import CourseError
+
+
+@pytest.fixture
+def machine(monkeypatch):
+    def with_devices(*present, override=""):
+        monkeypatch.setenv("COURSE_DEVICE", override)
+        monkeypatch.setattr(torch.cuda, "is_available", lambda: "cuda" in present)
+        monkeypatch.setattr(torch.backends.mps, "is_available", lambda: "mps" in present)
+
+    return with_devices
+
+
+@pytest.mark.parametrize(
+    ("present", "chosen"), [(("cuda", "mps"), "cuda"), (("mps",), "mps"), ((), "cpu")]
+)
+def test_cuda_then_mps_then_the_cpu(machine, present, chosen):
+    machine(*present)
+    assert device_name() == chosen
+
+
+def test_the_environment_overrides_the_choice_but_not_an_explicit_wish(machine):
+    machine("cuda", override="cpu")
+    assert (device_name(), device_name("cuda")) == ("cpu", "cuda")
+
+
+@pytest.mark.parametrize(("wanted", "cause"), [("cuda", "no cuda device"), ("gpu", "unknown")])
+def test_a_device_that_is_not_there_is_refused(machine, wanted, cause):
+    machine(override=wanted)
+    with pytest.raises(CourseError, match=cause):
+        device_name()
+
+
+def test_only_a_seed_repeats_the_draws():
+    draws = [torch.rand(4, generator=random_generator(s)).tolist() for s in (3, 3, None, None)]
+    assert draws[0] == draws[1] and draws[2] != draws[3]
