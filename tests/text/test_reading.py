@@ -60,6 +60,7 @@ SAME_TEXT = {
     "crlf.txt": TEXT.replace("\n", "\r\n"),
     "cr.txt": TEXT.replace("\n", "\r"),
     "empty lines.txt": "\n" + TEXT.replace("\n", "\n \n\n"),
+    "stray nul.txt": TEXT.replace(".", "\0"),
     "no final newline.txt": TEXT.rstrip(),
     "我的 文件/第 一 章.md": TEXT,
     "a.txt.gz": gzip.compress(TEXT.encode()),

@@ -131,7 +131,8 @@ def text_blocks(file: IO[bytes], name: str, encoding: str | None = None) -> Iter
         for signature, kind in _SIGNATURES.items():
             if re.match(signature, head):
                 raise NotText(f"{name} is {kind}")
-        if "\0" in "".join(decode([head[:1024]], encoding, errors="replace")):
+        start = "".join(decode([head[:1024]], encoding, errors="replace"))
+        if start.count("\0") > 2:  # real text has a stray one at most
             raise NotText(f"{name} is not text, or is UTF-16 or UTF-32 and needs --encoding")
 
     def blocks() -> Iterator[str]:
