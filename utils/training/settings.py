@@ -15,8 +15,8 @@ BACKENDS = ("auto", "compiled", "torch")
 EPOCHS = {"skipgram": 5, "cbow": 5, "fasttext": 5, "glove": 15}
 # The back ends use different optimizers, so each has its own rates.
 RATES = {
-    "compiled": {"skipgram": 0.06, "cbow": 0.12, "fasttext": 0.05, "glove": 0.05},
-    "torch": {"skipgram": 0.1, "cbow": 0.1, "fasttext": 0.1, "glove": 0.05},
+    "compiled": {"skipgram": 0.06, "cbow": 0.12, "fasttext": 0.06, "glove": 0.3},
+    "torch": {"skipgram": 0.2, "cbow": 0.2, "fasttext": 0.2, "glove": 0.1},
 }
 LIMITS = {
     "dim": (1, 2_000),
