@@ -16,7 +16,7 @@ EPOCHS = {"skipgram": 5, "cbow": 5, "fasttext": 5, "glove": 15}
 # The back ends use different optimizers, so each has its own rates.
 RATES = {
     "compiled": {"skipgram": 0.06, "cbow": 0.12, "fasttext": 0.06, "glove": 0.3},
-    "torch": {"skipgram": 0.2, "cbow": 0.2, "fasttext": 0.2, "glove": 0.1},
+    "torch": {"skipgram": 0.15, "cbow": 0.15, "fasttext": 0.15, "glove": 0.1},
 }
 LIMITS = {
     "dim": (1, 2_000),

@@ -1,6 +1,7 @@
 """Follows a run's loss: shows it, and stops a run that has gone wrong."""
 
 import math
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,7 @@ class Watch:
     def __init__(self, corpus: Corpus, settings: Settings, bar: tqdm) -> None:
         self.settings, self.bar = settings, bar
         self.tokens = settings.epochs * len(corpus.ids)
-        self.lowest = math.inf
+        self.losses: list[float] = []
         # The loss of vectors that are all zero. For GloVe a bound, from the largest possible count.
         self.untrained = (1 + settings.negatives) * math.log(2)
         if settings.model == "glove":
@@ -26,7 +27,7 @@ class Watch:
     def __call__(self, done: float, loss: float) -> None:
         if not loss < 10 * self.untrained:  # true of NaN as well
             raise self._diverged()
-        self.lowest = min(self.lowest, loss)
+        self.losses.append(loss)
         self.bar.set_postfix_str(f"loss {loss:.3f}", refresh=False)
         self.bar.update(round(done * self.tokens) - self.bar.n)
 
@@ -35,11 +36,21 @@ class Watch:
         for table in tables:
             if table is not None and not (table.min() > -1e3 and table.max() < 1e3):
                 raise self._diverged()
-        if self.lowest > 0.99 * self.untrained:
+        if not self._has_learnt():
             raise CourseError(
-                "the loss never fell, so the vectors are still random: give more text, "
+                "the loss did not fall, so the vectors are still random: give more text, "
                 "or leave epochs, lr and sample at their defaults"
             )
+
+    def _has_learnt(self) -> bool:
+        if not self.losses:
+            return False
+        if self.settings.model != "glove":
+            return fmean(self.losses[-1 - len(self.losses) // 10 :]) < 0.99 * self.untrained
+        # GloVe's loss differs from block to block, so only whole epochs can be compared.
+        epoch = len(self.losses) // self.settings.epochs
+        first, last = sum(self.losses[:epoch]), sum(self.losses[-epoch:])
+        return self.settings.epochs == 1 or last < 0.99 * first
 
     def _diverged(self) -> CourseError:
         return CourseError(f"training diverged at lr {self.settings.lr:g}: try a lower rate")

@@ -1,6 +1,6 @@
 """Skip-gram, CBOW and fastText as compiled loops round one shared step, `learn`.
 
-In all three the context predicts the centre word. One window so has one set of targets, its centre
+In all three the context predicts the centre word. So a window has one set of targets, its centre
 and its noise words, and those rows stay in the processor's cache while the window is worked on.
 Each kernel returns the summed loss of a sample of its predictions, and the size of that sample.
 """
@@ -99,11 +99,14 @@ def cbow(inputs: Table, outputs: Table, windows: Windows, lr: np.float32) -> tup
     loss, measured = 0.0, 0
     for n in range(len(words)):
         fetch_ahead(inputs, outputs, words, targets, n)
+        size = last[n] - first[n] - 1
+        if size == 0:
+            continue
         total = 0 * load(inputs[words[n]])
         for c in range(first[n], last[n]):
             if c != n:
                 total = total + load(inputs[words[c]])
-        mean = total * (1 / (last[n] - first[n] - 1))
+        mean = total * (1 / size)
         if n % LOSS_EVERY == 0:
             loss, measured = loss + loss_of(mean, outputs, targets[n]), measured + 1
         change = learn(mean, outputs, targets[n], lr, steps)

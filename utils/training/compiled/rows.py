@@ -33,3 +33,11 @@ def random_table(rows: int, dim: int, rng: np.random.Generator) -> Table:
     padded *= 2 / dim
     padded[:, dim:] = 0
     return table
+
+
+def unpad(table: Table, dim: int) -> NDArray[np.float32]:
+    """Close up the padding in place, which needs no second copy but spoils the table."""
+    matrix = table.view(np.float32)[: len(table) * dim].reshape(len(table), dim)
+    for start in range(0, len(table), 4096):
+        matrix[start : start + 4096] = numbers(table, dim)[start : start + 4096].copy()
+    return matrix

@@ -11,7 +11,7 @@ from utils.text.corpus import Corpus
 from utils.text.ngrams import piece_table
 from utils.text.subsampling import discard
 from utils.training.compiled import kernels
-from utils.training.compiled.rows import new_table, numbers, random_table
+from utils.training.compiled.rows import new_table, random_table, unpad
 from utils.training.compiled.sampling import ONE, Windows, alias_table, draw_windows
 from utils.training.compiled.threads import thread_map
 from utils.training.settings import Settings, bucket_count
@@ -63,7 +63,7 @@ def fit_word2vec(
 
     if pieces:
         kernels.compose(inputs, pieces)
-    vectors = numbers(inputs, dim)
+    vectors = unpad(inputs, dim)
     return vectors[:size], vectors[size:] if pieces else None
 
 

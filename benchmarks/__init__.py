@@ -1,0 +1,1 @@
+"""Speed, quality and memory, measured beside other trainers. See docs/performance.md."""

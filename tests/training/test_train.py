@@ -1,0 +1,149 @@
+"""train() on the compiled back end: quality, repeatability, and what it refuses."""
+
+import hashlib
+import os
+import subprocess
+import sys
+import threading
+
+import numpy as np
+import pytest
+
+from utils.errors import CourseError
+from utils.text import Corpus, course_corpus
+from utils.training import train
+from utils.training.compiled import fit
+from utils.training.settings import MODELS, Settings
+from utils.vectors import score_analogies, score_similarity
+
+TOPICS = [[f"{a}{b}{a}" for b in "abcdefghij"] for a in "klmn"]
+every_model = pytest.mark.parametrize("model", MODELS)
+
+
+def topic_lines(tokens):
+    """Lines of ten words, each line from one of four topics."""
+    rng = np.random.default_rng(0)
+    return [rng.choice(TOPICS[n % 4], 10).tolist() for n in range(tokens // 10)]
+
+
+def topical(tokens):
+    return Corpus.from_lines(topic_lines(tokens))
+
+
+def knows_the_topics(vectors):
+    return all(vectors.most_similar(w, 1)[0][0] in topic for topic in TOPICS for w in topic)
+
+
+def digest(vectors):
+    return hashlib.sha256(vectors.matrix.tobytes()).hexdigest()
+
+
+@pytest.fixture(scope="module")
+def course():
+    return course_corpus()
+
+
+@pytest.mark.parametrize(
+    ("model", "wordsim", "analogies"),
+    [("skipgram", 0.62, 0.1), ("cbow", 0.58, 0.05), ("fasttext", 0.6, 0.45), ("glove", 0.47, 0.04)],
+)
+def test_defaults_give_good_vectors_on_the_course_corpus(course, model, wordsim, analogies):
+    vectors = train(course, model, seed=0)
+    assert score_similarity(vectors, "wordsim353").spearman >= wordsim
+    assert score_analogies(vectors).accuracy >= analogies
+
+
+@every_model
+@pytest.mark.parametrize("tokens", [400, 4000])
+def test_defaults_learn_from_a_small_text(model, tokens):
+    assert knows_the_topics(train(topical(tokens), model, seed=0))
+
+
+@every_model
+def test_threads_without_a_seed_learn_and_differ_between_runs(model):
+    first, second = (train(topical(4000), model, threads=3) for _ in range(2))
+    assert knows_the_topics(first) and digest(first) != digest(second)
+
+
+@every_model
+def test_a_seed_gives_the_same_bytes_on_any_number_of_threads(model):
+    corpus = topical(100_000)
+    one, *more = (train(corpus, model, epochs=2, seed=1, threads=n) for n in (1, 2, 5))
+    assert all(digest(one) == digest(other) and one.settings == other.settings for other in more)
+    assert digest(one) != digest(train(corpus, model, epochs=2, seed=2))
+
+
+def test_a_seed_gives_the_same_bytes_with_other_instructions_and_string_hashes(tmp_path):
+    text = tmp_path / "text.txt"
+    text.write_text("\n".join(map(" ".join, topic_lines(2000))), encoding="utf-8")
+    script = (
+        "import hashlib, sys; from utils.training import train\n"
+        "for model in ('fasttext', 'glove'):\n"
+        "    matrix = train(sys.argv[1], model, seed=1).matrix\n"
+        "    print(hashlib.sha256(matrix.tobytes()).hexdigest())\n"
+        "assert not {'torch', 'matplotlib'} & set(sys.modules)"
+    )
+    env = {**os.environ, "PYTHONHASHSEED": "7", "NUMBA_CPU_NAME": "generic"}
+    printed = subprocess.check_output([sys.executable, "-c", script, text], env=env, text=True)
+    assert printed.split() == [digest(train(text, m, seed=1)) for m in ("fasttext", "glove")]
+
+
+@every_model
+@pytest.mark.parametrize("lr", [30, 1e30])
+def test_divergence_stops_the_run(model, lr):
+    with pytest.raises(CourseError, match="diverged"):
+        train(topical(4000), model, lr=lr, seed=0)
+
+
+@every_model
+@pytest.mark.parametrize(
+    ("lines", "cause"), [(["aaaa"] * 9, "fewer than two"), (["a", "b"] * 9, "no line has two")]
+)
+def test_a_text_with_nothing_to_learn_is_refused(model, lines, cause):
+    with pytest.raises(CourseError, match=cause):
+        train(Corpus.from_lines(lines), model)
+
+
+@pytest.mark.parametrize("model", MODELS[:3])
+def test_subsampling_that_would_empty_the_text_is_refused(model):
+    with pytest.raises(CourseError, match="would keep only"):
+        train(topical(400), model, sample=1e-4, epochs=5)
+
+
+@every_model
+def test_vectors_that_never_moved_are_refused(model):
+    with pytest.raises(CourseError, match="still random"):
+        train(topical(400), model, lr=1e-9, seed=0)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *((name, 0) for name in ("dim", "window", "negatives", "epochs", "threads", "min_count")),
+        *(("lr", value) for value in (0, -1, float("nan"), float("inf"), "1")),
+        *[("dim", 2.5), ("dim", True), ("dim", 10**9), ("seed", -1), ("sample", -1), ("sample", 2)],
+        *[("model", "bert"), ("backend", "c"), ("device", "tpu")],
+    ],
+)
+def test_bad_settings_are_refused_before_the_text_is_read(name, value):
+    with pytest.raises(CourseError, match=name):
+        train("missing.txt", **{name: value})
+
+
+def test_min_count_is_never_silently_ignored():
+    with pytest.raises(CourseError, match="min_count"):
+        train(topical(400), min_count=50)
+
+
+@every_model
+def test_an_interrupt_leaves_no_thread_at_work(model):
+    reports, before = [], threading.active_count()
+
+    def report(done, loss):
+        reports.append(done)
+        if len(reports) == 3:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        fit(topical(4000), Settings(model, epochs=10_000, threads=2, backend="compiled"), report)
+    assert threading.active_count() == before and reports[-1] < 0.001
