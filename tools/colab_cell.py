@@ -13,7 +13,7 @@ import sys
 from importlib import invalidate_caches, metadata
 
 if "google.colab" in sys.modules and not list(metadata.distributions(name="momentum-to-glove")):
-    from subprocess import check_call
+    import subprocess
 
     from google.colab import files
 
@@ -21,8 +21,11 @@ if "google.colab" in sys.modules and not list(metadata.distributions(name="momen
     if not course:
         print("Choose the course's wheel (.whl) or zip file. Its README says how to get one.")
         course = "./" + next(iter(files.upload()))
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps"]
-    check_call([*pip, course, "d2l==0.17.0", "rjieba", "webencodings"])
+    pip = [sys.executable, "-m", "pip", "install", "--no-deps"]  # Colab's own packages stay
+    extras = ["d2l==0.17.0", "rjieba", "webencodings"]
+    install = subprocess.run([*pip, course, *extras], capture_output=True, text=True)
+    if install.returncode:
+        raise RuntimeError(install.stderr)
     invalidate_caches()"""
 LINK = re.compile(r"\n\n\[Open in Colab\]\(\S+\)")
 GITHUB = re.compile(r"https://github\.com/([\w.-]+/[\w.-]+?)(\.git)?/?")

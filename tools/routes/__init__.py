@@ -1,0 +1,1 @@
+"""Proves each way of using the course by running it: `python -m tools.routes --help`."""

@@ -1,0 +1,20 @@
+"""The check for lesson 0's practice exercise."""
+
+import torch
+
+from utils.exercises.judging import Exercise
+
+EXERCISES = [
+    Exercise(
+        "length",
+        observe=lambda answer: [answer(torch.tensor(x)) for x in ([3.0, -4.0], [0.5, 2.0, -1.0])],
+        right=torch.linalg.vector_norm,
+        mistakes=[
+            (len, "That is the number of coordinates. How far is the point from the origin?"),
+            (lambda x: x @ x, "That is the squared length. One step is left."),
+            (lambda x: x.abs().sum(), "That walks along the axes. Take the straight line."),
+            (lambda x: x.sum(), "Coordinates of opposite sign cancel in your answer."),
+        ],
+        hint="The result is one number. For (3, −4) it is 5.",
+    ),
+]
