@@ -65,7 +65,7 @@ def test_every_token_of_one_long_line_is_a_centre_once_an_epoch(monkeypatch):
 
     def step(model, batch, lr):
         seen.append(batch.centres[batch.near.any(2)])
-        return torch.zeros(())
+        return torch.ones(2)
 
     monkeypatch.setattr(batched.word2vec.SkipGram, "step", step)
     fit(corpus=corpus, epochs=2)
@@ -75,6 +75,13 @@ def test_every_token_of_one_long_line_is_a_centre_once_an_epoch(monkeypatch):
 @pytest.mark.parametrize("model", ["skipgram", "cbow", "fasttext"])
 def test_a_stretch_that_subsampling_empties_does_no_harm(model):
     assert np.isfinite(fit(model, sample=1e-20)[0]).all()
+
+
+@pytest.mark.parametrize("model", ["skipgram", "cbow", "fasttext"])
+def test_batches_without_a_pair_do_not_make_untrained_vectors_look_trained(model):
+    corpus, losses = Corpus.from_lines(["abcd" * 4] + ["a"] * 48), []
+    fit(model, lambda share, loss: losses.append(loss), corpus, lr=1e-9)
+    assert losses == pytest.approx([6 * np.log(2)] * 3, rel=0.005)
 
 
 @pytest.mark.parametrize(

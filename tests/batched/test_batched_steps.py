@@ -109,7 +109,9 @@ def test_a_step_is_adagrad_on_the_readable_loss(kind):
         losses = [fasttext_loss(v, u, pieces, real, contexts, noise) for noise in noise_sets]
     model.prepare([batch.centres])
     loss, tables = torch.stack(losses).mean(), [model.v, model.u]
-    assert_step_follows(lambda: model.step(batch, LR), tables, [v, u], loss, len(centres))
+    assert_step_follows(
+        lambda: torch.div(*model.step(batch, LR)), tables, [v, u], loss, len(centres)
+    )
 
 
 def test_a_glove_step_is_adagrad_on_the_readable_loss():

@@ -38,11 +38,10 @@ def fit_word2vec(
             words, lines = text.spans(start, stop)
             parts = ceil(len(words) / spans)
             model.prepare(text.centres(words).chunk(parts))
-            losses = []
-            for n, batch in enumerate(text.batches(words, lines, parts)):
-                done = (epoch + (start + (stop - start) * n / parts) / tokens) / settings.epochs
-                losses.append(model.step(batch, settings.lr * (1 - done)))
-            report((epoch + stop / tokens) / settings.epochs, torch.stack(losses).mean().item())
+            losses = [model.step(batch, settings.lr) for batch in text.batches(words, lines, parts)]
+            total, predictions = torch.stack(losses).sum(0).tolist()
+            if predictions:
+                report((epoch + stop / tokens) / settings.epochs, total / predictions)
     return model.vectors()
 
 

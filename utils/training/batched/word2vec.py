@@ -25,24 +25,24 @@ def predict(
     """Negative sampling for whole spans: update `outputs`, return the inputs' gradient and loss.
 
     Input i of a span should say yes to word j where seen[i, j] is 1, and each time say no to
-    the noise words. The loss is the mean over these predictions.
+    the noise words. The loss comes as two numbers: a total, and how many predictions it covers.
     """
     rows = torch.cat([words, noise], dim=1)
     vectors = outputs[rows]
     predictions = seen.sum(2, keepdim=True)
     weight = torch.cat([seen, (predictions / NOISE_SETS).expand(-1, -1, noise.shape[1])], dim=2)
     scores = inputs @ vectors.mT
-    loss = _mean_loss(scores[:LOSS_SPANS], weight[:LOSS_SPANS], seen[:LOSS_SPANS])
+    loss = _loss(scores[:LOSS_SPANS], weight[:LOSS_SPANS], seen[:LOSS_SPANS])
     error = scores.sigmoid_().mul_(weight)
     error[..., : words.shape[1]] -= seen
     outputs.update(rows, error.mT @ inputs, lr)
     return error @ vectors, loss
 
 
-def _mean_loss(scores: Tensor, weight: Tensor, seen: Tensor) -> Tensor:
+def _loss(scores: Tensor, weight: Tensor, seen: Tensor) -> Tensor:
     """A noise word costs -log σ(-s) = softplus(s), and a seen one -log σ(s) = softplus(s) - s."""
     total = (weight * softplus(scores)).sum() - (seen * scores[..., : seen.shape[2]]).sum()
-    return total / seen.sum().clamp(min=1)
+    return torch.stack([total, seen.sum()])
 
 
 class SkipGram:

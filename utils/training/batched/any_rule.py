@@ -1,0 +1,85 @@
+"""Skip-gram trained by any update rule, and scored on held-out lines, to compare the rules."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import ceil
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from utils.device import random_generator
+from utils.optim.state import Rule, State
+from utils.progress import progress_bar
+from utils.text.corpus import Corpus
+from utils.text.stream import subsample, token_stream
+from utils.text.subsampling import discard
+from utils.text.windows import pairs, windows
+from utils.training.batched.spans import RUN, Text
+from utils.training.batched.table import Table
+from utils.training.batched.word2vec import SkipGram
+from utils.training.settings import Settings
+
+
+class RuleTable(Table):
+    """Hands the whole table to a rule, with a gradient that is zero outside the batch's rows."""
+
+    def __init__(self, weights: Tensor, rule: Rule, hyperparameters: dict[str, Any]) -> None:
+        super().__init__(weights)
+        self.rule, self.hyperparameters, self.state = rule, hyperparameters, State(weights)
+
+    def update(self, rows: Tensor, gradients: Tensor, lr: float) -> None:
+        g = torch.zeros_like(self.weights).index_add_(0, rows.flatten(), gradients.flatten(0, -2))
+        self.weights = self.rule(self.weights, g, self.state, **self.hyperparameters)
+
+
+@dataclass(frozen=True)
+class Run:
+    v: Tensor
+    u: Tensor
+    losses: NDArray[np.float64]  # one for each step
+
+
+class SkipGramTask:
+    """The same text, start and random draws for every rule. A tenth of the lines is held out."""
+
+    def __init__(self, corpus: Corpus, dim: int, device: torch.device | str, seed: int) -> None:
+        self.corpus, self.dim, self.device, self.seed = corpus, dim, device, seed
+        starts = corpus.line_starts[: corpus.line_count * 9 // 10 + 1]
+        self.training = replace(corpus, ids=corpus.ids[: starts[-1]], line_starts=starts)
+        generator = random_generator(seed, device)
+        ids, lines = (tensor[starts[-1] :] for tensor in token_stream(corpus, device))
+        p_discard = torch.tensor(discard(corpus.frequencies), dtype=torch.float32, device=device)
+        kept = subsample(ids, lines, p_discard, generator)
+        self.centres, self.contexts = pairs(*windows(*kept, 2))
+        shuffled = torch.randperm(len(self.contexts), generator=generator, device=device)
+        self.impostors = self.contexts[shuffled]
+
+    def train(
+        self, rule: Rule, *, batch: int = 4096, epochs: float = 1, **hyperparameters: Any
+    ) -> Run:
+        """Each step gives the rule the summed gradient of about `batch` centre words' pairs."""
+        generator = random_generator(self.seed, self.device)
+        text = Text(self.training, Settings(), generator)
+        model = SkipGram(self.corpus.words, self.dim, generator)
+        model.v, model.u = (RuleTable(t.weights, rule, hyperparameters) for t in (model.v, model.u))
+        losses = []
+        for epoch in range(ceil(epochs)):
+            words, lines = text.spans(0, int(min(epochs - epoch, 1) * len(self.training.ids)))
+            steps = ceil(len(words) * RUN / batch)
+            for one in progress_bar(text.batches(words, lines, steps), total=steps, unit="step"):
+                losses.append(model.step(one, lr=0))  # the rule brings its own rate
+        totals, predictions = torch.stack(losses).cpu().numpy().astype(np.float64).T
+        return Run(model.v.weights, model.u.weights, totals / np.maximum(predictions, 1))
+
+    def accuracy(self, run: Run, bands: Sequence[tuple[float, float]]) -> NDArray[np.float64]:
+        """How often a held-out centre scores its real context word above that of another pair.
+
+        A band (low, high) takes the centres that occur at least low and under high times.
+        """
+        margins = (run.v[self.centres] * (run.u[self.contexts] - run.u[self.impostors])).sum(1)
+        right = (1 + margins.nan_to_num().sign()).cpu().numpy() / 2  # a tie or NaN is a coin toss
+        counts = self.corpus.counts[self.centres.cpu().numpy()]
+        return np.array([right[(low <= counts) & (counts < high)].mean() for low, high in bands])
