@@ -102,7 +102,7 @@ def main() -> None:
     parser.add_argument("corpus", nargs="?", type=Path, default=COURSE_CORPUS)
     parser.add_argument("--models", nargs="+", choices=MODELS, default=list(MODELS))
     parser.add_argument("--trainers", nargs="+", choices=TRAINERS, default=list(TRAINERS))
-    counts = {"type": int, "choices": range(1, 101), "metavar": "N"}
+    counts: dict[str, Any] = {"type": int, "choices": range(1, 101), "metavar": "N"}
     parser.add_argument("--runs", default=1, help="runs to average (default: 1)", **counts)
     parser.add_argument("--slow-runs", help="another number for gensim and torch", **counts)
     parser.add_argument("--threads", type=int)

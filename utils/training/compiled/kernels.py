@@ -146,6 +146,9 @@ def fasttext(
             mean = mean_of(inputs, rows[starts[words[coming]] : starts[words[coming] + 1]])
             store(now[coming % size], mean)
             store(began[coming % size], mean)
+            soon = words[min(coming + 1, len(words) - 1)]
+            for i in range(starts[soon], starts[soon + 1]):
+                prefetch(inputs[rows[i]])
         if 0 <= n < len(words):
             fetch_ahead(inputs, outputs, words, targets, n)
             for c in range(first[n], last[n]):

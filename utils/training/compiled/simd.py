@@ -1,8 +1,8 @@
 """Arithmetic on whole rows of a table, 16 numbers to an instruction.
 
 Inside a kernel, `load(table[i])` gives a vector that has + - * /, `dot` and `sqrt`, and lives in
-the processor's registers. Left to vectorize loops by itself, the compiler makes slower
-code, and orders each sum to suit the processor. Here the order is fixed, so all processors agree.
+the processor's registers. Left to vectorize loops by itself, the compiler makes slower code, and
+orders each sum to suit the processor. Here the order is fixed, so all processors agree.
 
 numba's cache watches only the file that a kernel stands in. After editing this one, delete the
 `__pycache__` folder beside it.
@@ -13,13 +13,15 @@ from functools import reduce
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 
 LANES = 16
 BLOCK = ir.VectorType(ir.FloatType(), LANES)
 INT = ir.IntType(32)
+# An intrinsic is given its arguments' types, and returns a signature and a writer of instructions.
+intrinsic: Any = extending.intrinsic
 
 
 class Vector(types.Type):

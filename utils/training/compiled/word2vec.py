@@ -44,12 +44,12 @@ def fit_word2vec(
         shape = settings.window, settings.negatives
         return job, draw_windows(corpus.ids, lines, keep, noise, *shape, job.seed)
 
-    def update(job: Job, windows: Windows) -> tuple[float, float, int]:
+    def update(job: Job, windows: Windows) -> tuple[float, tuple[float, int]]:
         if pieces:
             ring = new_table(2 * (2 * settings.window + 1), dim).reshape(2, -1)
-            return job.done, *kernels.fasttext(inputs, outputs, windows, job.lr, pieces, ring)
+            return job.done, kernels.fasttext(inputs, outputs, windows, job.lr, pieces, ring)
         kernel = kernels.cbow if settings.model == "cbow" else kernels.skipgram
-        return job.done, *kernel(inputs, outputs, windows, job.lr)
+        return job.done, kernel(inputs, outputs, windows, job.lr)
 
     jobs = plan_jobs(corpus, settings, rng)
     with thread_map(settings.threads) as spread:
@@ -57,7 +57,7 @@ def fit_word2vec(
             results = spread(lambda job: update(*draw(job)), jobs)
         else:  # the threads draw ahead, and this one makes the updates in a fixed order
             results = (update(*drawn) for drawn in spread(draw, jobs))
-        for done, loss, measured in results:
+        for done, (loss, measured) in results:
             if measured:
                 report(done, loss / measured)
 
