@@ -16,7 +16,8 @@ def plot_pieces(
 ) -> Picture:
     """A row of boxes beside each label. Pieces in `marked` are coloured; a space is a gap."""
     margin = 0.9 * max(map(_width, rows)) + 3
-    places, row = [], 0.0
+    places: list[tuple[float, float, str, dict[str, str] | None]] = []
+    row = 0.0
     for label, pieces in rows.items():
         places.append((margin - 2, row, label, None))
         column = margin

@@ -1,0 +1,125 @@
+"""Checks for lesson 11, GloVe."""
+
+from collections.abc import Callable
+from math import log
+
+import torch
+from torch import Tensor
+
+from utils.exercises.judging import Exercise
+from utils.models.glove import glove_weight
+
+
+def _tables() -> list[Tensor]:
+    """Counts with zeros among them. The second is not square, so rows and columns differ."""
+    tables = [[[0, 4, 0.5], [4, 30, 0], [0.5, 0, 2]], [[12, 0, 1, 0.2], [0.25, 3, 0, 7]]]
+    return [torch.tensor(table, dtype=torch.float64) for table in tables]
+
+
+def _random(*shape: int) -> Tensor:
+    generator = torch.Generator().manual_seed(sum(shape))
+    return torch.randn(shape, generator=generator, dtype=torch.float64)
+
+
+def _on_models(answer: Callable[..., object]) -> list[object]:
+    return [
+        answer(_random(dim), _random(size, dim), _random(1)[0], _random(size))
+        for size, dim in [(5, 3), (2, 4)]
+    ]
+
+
+def _loss_and_gradient(answer: Callable[[Tensor, Tensor], Tensor]) -> list[object]:
+    results: list[object] = []
+    for x in _tables():
+        fitted = _random(*x.shape).requires_grad_()
+        loss = answer(fitted, x)
+        results += [loss.item(), *torch.autograd.grad(loss, fitted)]
+    return results
+
+
+def _terms(fitted: Tensor, x: Tensor, target: Tensor) -> Tensor:
+    return glove_weight(x) * (fitted - target) ** 2
+
+
+def _pmi(x: Tensor) -> Tensor:
+    return (x * x.sum() / x.sum(1, keepdim=True) / x.sum(0)).log()
+
+
+EXERCISES = [
+    Exercise(
+        "the_near_dog",
+        right=1.75,
+        mistakes=[
+            (3, "Three times is right. Does each of them add a whole 1?"),
+            (1.5, "Is a word at a distance of exactly 4 inside the window?"),
+            (1.25, "That is the left side. Does the window look only one way?"),
+            (0.5, "That is the right side. Does the window look only one way?"),
+            (3.5, "That is the sum of two entries of the table. Only one is asked for."),
+        ],
+        hint="Find each 'the', and its distance from 'dog'.",
+        rtol=0.001,
+    ),
+    Exercise(
+        "bias_change",
+        right=log(9) / 2,
+        mistakes=[
+            (log(9), "That is the change in b + c together. How many biases share it?"),
+            (4.5, "The biases are fitted to the logarithm of a count. How does that change?"),
+            (3, "The biases are added, not multiplied. What does the logarithm do to a factor?"),
+            (0, "Every count has changed, and the vectors have not. What else is there?"),
+        ],
+        hint="Write down log(9x), and compare it with u·v + b + c.",
+        rtol=0.01,
+    ),
+    Exercise(
+        "context_probabilities",
+        observe=_on_models,
+        right=lambda v_i, u, b_i, c: torch.softmax(u @ v_i + c, 0),
+        mistakes=[
+            (
+                lambda v_i, u, b_i, c: torch.softmax(u @ v_i, 0),
+                "This is skip-gram's formula. What tells GloVe that a context word is common?",
+            ),
+            (
+                lambda v_i, u, b_i, c: (u @ v_i + b_i + c).exp(),
+                "Those are the fitted counts. Do they add up to 1?",
+            ),
+            (
+                lambda v_i, u, b_i, c: (u @ v_i + b_i + c) / (u @ v_i + b_i + c).sum(),
+                "The model gives logarithms of counts. Undo that first.",
+            ),
+        ],
+        hint="First get the fitted count of every context word, then turn counts into shares.",
+    ),
+    Exercise(
+        "repaired_loss",
+        observe=_loss_and_gradient,
+        right=lambda fitted, x: _terms(fitted, x, torch.where(x > 0, x, 1).log()).sum(),
+        buggy=lambda fitted, x: torch.where(x > 0, _terms(fitted, x, x.log()), 0).sum(),
+        mistakes=[
+            (
+                lambda fitted, x: _terms(fitted, x, x.log1p()).sum(),
+                "No NaN now, but you have moved the target of every pair that was seen.",
+            ),
+            (
+                lambda fitted, x: _terms(fitted, x, x.clamp(min=1).log()).sum(),
+                "No NaN now, but a real count can be less than 1. What is its target?",
+            ),
+        ],
+        hint="The sum must keep its value, and no infinity may enter the computation at all.",
+    ),
+    Exercise(
+        "positive_pmi",
+        observe=lambda answer: [answer(x) for x in _tables()],
+        right=lambda x: _pmi(x).clamp(min=0),
+        mistakes=[
+            (_pmi, "That is the PMI itself. What should become of its negative values?"),
+            (
+                lambda x: (_pmi(x) - x.sum().log()).clamp(min=0),
+                "You have used counts as if they were probabilities. What is missing?",
+            ),
+            (lambda x: _pmi(x).exp(), "That is observed over expected. PMI takes one more step."),
+        ],
+        hint="Compare each count with the one that its row's and column's totals would predict.",
+    ),
+]
