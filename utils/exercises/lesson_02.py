@@ -1,0 +1,130 @@
+"""Checks for lesson 2, AdaGrad."""
+
+from collections.abc import Callable, Sequence
+
+import torch
+from torch import Tensor
+
+from utils.exercises.judging import Exercise
+from utils.exercises.observers import paths_with
+from utils.optim import State
+from utils.optim.rules import adagrad
+from utils.optim.state import Rule
+
+
+def _numbers(values: Sequence[float | Sequence[float]]) -> Tensor:
+    return torch.tensor(values, dtype=torch.float64)
+
+
+def _on_histories(answer: Callable[..., Tensor]) -> list[Tensor]:
+    return [
+        answer(_numbers([[3, 0], [-4, 0], [1, 2]]), 0.5, 0.01),
+        answer(_numbers([[1, -2, 0.1], [1, 2, 0]]), 2.0, 1e-6),
+    ]
+
+
+def _on_batches(answer: Callable[..., Tensor]) -> list[Tensor]:
+    batches = [([0, 2], [1, -0.5]), ([1, 1, 1, 0], [1, -1, 0.5, 2]), ([2, 0, 2], [0.3, -1, 0.4])]
+    path = [_numbers([0.5, 0, -1, 2])]
+    state = State(path[0])
+    for words, errors in batches:
+        path.append(answer(path[-1].clone(), torch.tensor(words), _numbers(errors), state, lr=0.7))
+    return path
+
+
+def _batch_rule(
+    square: Callable[[Tensor, Tensor], Tensor], *, keep_last_only: bool = False
+) -> Callable[..., Tensor]:
+    """A step on a batch, in which s grows by `square(gradient, sum of squared errors)`."""
+
+    def step(x: Tensor, words: Tensor, errors: Tensor, state: State, *, lr: float) -> Tensor:
+        g = torch.zeros_like(x).index_add(0, words, errors)
+        if keep_last_only:
+            g[words] = errors
+        state.s = state.s + square(g, torch.zeros_like(x).index_add(0, words, errors**2))
+        return x - lr / torch.sqrt(state.s + 1e-6) * g
+
+    return step
+
+
+def _matrix_rule(power: float = -0.5, sign: int = -1, memory: int = 1) -> Rule:
+    def rule(x: Tensor, g: Tensor, state: State, *, lr: float, eps: float) -> Tensor:
+        state.s = memory * state.s + torch.outer(g, g)
+        values, vectors = torch.linalg.eigh(state.s)
+        return x + sign * lr * vectors @ ((values + eps) ** power * (vectors.T @ g))
+
+    return rule
+
+
+EXERCISES = [
+    Exercise(
+        "hundredth_step",
+        right=0.05,
+        mistakes=[
+            (0.5, "That is the first step. What has happened to s since?"),
+            (0.15, "Your answer depends on the slope. Does s not grow with the slope too?"),
+            (0.5 / 1000**0.5, "What does a step without a gradient add to s?"),
+            (0.005, "You divided by the number of gradients. Where is the root?"),
+            (1.5 / 900, "You divided by s itself. Where is the root?"),
+            (0.5 / 30, "That is the rate. The step is the rate times something."),
+        ],
+        hint="Work out s after 100 gradients, then the rate, then the step.",
+        rtol=0.01,
+    ),
+    Exercise(
+        "rate_history",
+        observe=_on_histories,
+        right=lambda g, lr, eps: lr / ((g * g).cumsum(0) + eps).sqrt(),
+        mistakes=[
+            (
+                lambda g, lr, eps: lr / (g.cumsum(0) ** 2 + eps).sqrt(),
+                "Your gradients can cancel, and a rate can rise. Square first, or add first?",
+            ),
+            (
+                lambda g, lr, eps: lr / ((g * g).cumsum(1) + eps).sqrt(),
+                "You add across the coordinates. Along which axis does time run?",
+            ),
+            (
+                lambda g, lr, eps: lr / ((g * g).sum(0) + eps).sqrt(),
+                "Those are the rates of the last step. We want a row for every step.",
+            ),
+            (
+                lambda g, lr, eps: lr / ((g * g).cumsum(0).sqrt() + eps),
+                "That is torch's convention. Where does this lesson put ε?",
+            ),
+            (lambda g, lr, eps: lr / ((g * g).cumsum(0) + eps), "A root is missing."),
+        ],
+        hint="Row t must use the squares of rows 0 to t, that row included.",
+    ),
+    Exercise(
+        "batch_step",
+        observe=_on_batches,
+        right=_batch_rule(lambda g, squares: g * g),
+        buggy=_batch_rule(lambda g, squares: squares),
+        mistakes=[
+            (
+                _batch_rule(lambda g, squares: g * g, keep_last_only=True),
+                "When a word comes twice, only one of its errors counts. Both should.",
+            ),
+            (
+                _batch_rule(lambda g, squares: (g * g).sum()),
+                "Now all words share one rate. Each needs its own s.",
+            ),
+            (_batch_rule(lambda g, squares: g.abs()), "s should add up squares, not sizes."),
+        ],
+        hint="Follow a batch that holds the same word twice. What should its s gain?",
+    ),
+    Exercise(
+        "full_adagrad",
+        observe=paths_with({"lr": 0.5, "eps": 1e-4}, {"lr": 2.0, "eps": 0.1}),
+        right=_matrix_rule(),
+        mistakes=[
+            (adagrad, "This is the lesson's AdaGrad. Where are the products of two coordinates?"),
+            (_matrix_rule(sign=1), "Your path climbs. Which way should x move?"),
+            (_matrix_rule(memory=0), "Your matrix holds only the latest gradient."),
+            (_matrix_rule(power=-1), "You use the inverse of the matrix, not of its root."),
+        ],
+        hint="s is a matrix now. Does it act on g by a matrix product, or element by element?",
+        atol=1e-6,
+    ),
+]
