@@ -1,0 +1,118 @@
+"""Checks for lesson 3, RMSProp."""
+
+from collections.abc import Callable
+from math import ceil, log
+
+import torch
+from torch import Tensor
+
+from utils.exercises.judging import Exercise
+from utils.exercises.observers import paths_with
+from utils.optim import State
+from utils.optim.rules import rmsprop
+from utils.optim.state import Rule
+
+
+def _whole_steps(answer: Callable[[float, float], float]) -> list[int]:
+    return [ceil(answer(spike, gamma)) for spike, gamma in [(1000, 0.9), (20, 0.99), (5, 0.5)]]
+
+
+def _with_momentum(move: Callable[[State, Tensor, Tensor, float], Tensor]) -> Rule:
+    """RMSProp whose move, before the rate, is `move(state, g, √(s + ε), μ)`."""
+
+    def rule(x: Tensor, g: Tensor, state: State, *, lr: float, gamma: float, mu: float) -> Tensor:
+        state.s = gamma * state.s + (1 - gamma) * g * g
+        return x - lr * move(state, g, torch.sqrt(state.s + 1e-6), mu)
+
+    return rule
+
+
+def _push(state: State, push: Tensor, mu: float) -> Tensor:
+    state.v = mu * state.v + push
+    return state.v
+
+
+def _centred(variance: Callable[[Tensor, Tensor], Tensor], sign: int = -1) -> Rule:
+    def rule(x: Tensor, g: Tensor, state: State, *, lr: float, gamma: float, eps: float) -> Tensor:
+        state.s = gamma * state.s + (1 - gamma) * g * g
+        state.m = gamma * state.m + (1 - gamma) * g
+        return x + sign * lr / torch.sqrt(variance(state.s, state.m) + eps) * g
+
+    return rule
+
+
+EXERCISES = [
+    Exercise(
+        "rare_step",
+        right=0.1,
+        mistakes=[
+            (0.01, "That is the step for a steady gradient. What is left of s after the gap?"),
+            (1, "You divided by 1 − γ. Where is the root?"),
+            (0.5, "Your answer depends on the size of the gradient. Does √s not grow with it?"),
+            (0.001, "That is AdaGrad's hundredth step. Does RMSProp remember the other 99?"),
+        ],
+        hint="Work out what s is just before the gradient comes, and just after.",
+        rtol=0.01,
+    ),
+    Exercise(
+        "recovery_steps",
+        observe=_whole_steps,
+        right=lambda spike, gamma: log((1 - gamma) * (spike**2 - 1)) / -log(gamma),
+        mistakes=[
+            (
+                lambda spike, gamma: log(spike**2 - 1) / -log(gamma),
+                "Too long. With which weight does the spike enter s?",
+            ),
+            (
+                lambda spike, gamma: log((1 - gamma) * (spike - 1)) / -log(gamma),
+                "Too short. Does s average the gradients themselves?",
+            ),
+            (
+                lambda spike, gamma: log((1 - gamma) * (spike**2 - 1)) / log(gamma),
+                "Your count is negative. What is the sign of log γ?",
+            ),
+            (
+                lambda spike, gamma: 1 / (1 - gamma),
+                "That is the usual memory. Should a larger spike not take longer to fade?",
+            ),
+        ],
+        hint="Follow s − 1, the part above the normal level. What does one step do to it?",
+    ),
+    Exercise(
+        "rmsprop_with_momentum",
+        observe=paths_with(
+            {"lr": 0.1, "gamma": 0.9, "mu": 0.5}, {"lr": 0.02, "gamma": 0.99, "mu": 0.8}
+        ),
+        right=_with_momentum(lambda state, g, root, mu: _push(state, g / root, mu)),
+        buggy=_with_momentum(lambda state, g, root, mu: _push(state, g, mu) / root),
+        mistakes=[
+            (
+                _with_momentum(lambda state, g, root, mu: g / root),
+                "This is plain RMSProp. Where has the velocity gone?",
+            ),
+            (
+                _with_momentum(lambda state, g, root, mu: _push(state, g / root, mu) / root),
+                "Now you divide by the root twice.",
+            ),
+            (
+                _with_momentum(lambda state, g, root, mu: _push(state, (1 - mu) * g / root, mu)),
+                "Your velocity is an average. Lesson 1's adds each new step in full.",
+            ),
+        ],
+        hint="What should the velocity collect: gradients, or RMSProp's steps?",
+    ),
+    Exercise(
+        "centred_rmsprop",
+        observe=paths_with(
+            {"lr": 0.1, "gamma": 0.9, "eps": 1e-6}, {"lr": 0.02, "gamma": 0.7, "eps": 1e-3}
+        ),
+        right=_centred(lambda s, m: s - m * m),
+        mistakes=[
+            (rmsprop, "This is plain RMSProp. Where does the mean gradient come in?"),
+            (_centred(lambda s, m: s - m), "s is a square and the mean is not. Can they be mixed?"),
+            (_centred(lambda s, m: s + m * m), "Your variance is larger than the mean square."),
+            (_centred(lambda s, m: s - m * m, sign=1), "Your path climbs. Which way should x go?"),
+        ],
+        hint="Keep two moving averages with the same γ, and update both before you step.",
+    ),
+]
