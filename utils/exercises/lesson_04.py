@@ -1,0 +1,113 @@
+"""Checks for lesson 4, AdaDelta."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+
+from utils.exercises.judging import Exercise
+from utils.exercises.observers import paths_with
+from utils.optim import State
+from utils.optim.state import Rule
+
+
+def _on_wishes(answer: Callable[[float, float, float], float]) -> list[float]:
+    return [answer(*wish) for wish in [(0.5, 1.0, 0.9), (0.01, -8.0, 0.95), (0.02, 0.025, 0.5)]]
+
+
+def _with_factor(remembered: Callable[[float], float], applied: Callable[[float], float]) -> Rule:
+    """AdaDelta that records `remembered(lr)` times its step, and moves `applied(lr)` times it."""
+
+    def rule(x: Tensor, g: Tensor, state: State, *, lr: float, rho: float, eps: float) -> Tensor:
+        state.s = rho * state.s + (1 - rho) * g * g
+        step = torch.sqrt((state.delta + eps) / (state.s + eps)) * g
+        state.delta = rho * state.delta + (1 - rho) * (remembered(lr) * step) ** 2
+        return x - applied(lr) * step
+
+    return rule
+
+
+def _dog(
+    reach: Callable[[Tensor, Tensor], Tensor] = torch.maximum,
+    square: Callable[[Tensor], Tensor] = lambda g: g @ g,
+    sign: int = -1,
+) -> Rule:
+    def rule(x: Tensor, g: Tensor, state: State, *, first_step: float) -> Tensor:
+        if state.t == 0:
+            state.start, state.reach = x, x.new_tensor(first_step)
+        state.t = state.t + 1
+        state.reach = reach(state.reach, (x - state.start).norm())
+        state.s = state.s + square(g)
+        return x + sign * state.reach / torch.sqrt(state.s) * g
+
+    return rule
+
+
+EXERCISES = [
+    Exercise(
+        "first_move",
+        right=0.02,
+        mistakes=[
+            (0.002, "That is √ε, the top of the fraction. How much of g² is in s after one step?"),
+            (0.2, "You divided by 1 − ρ. Is it not under the root too?"),
+            (1, "Your answer depends on the gradient. Does √s not grow with it?"),
+            (0.0004, "That is the square of the step."),
+        ],
+        hint="In the first step Δx is zero, and s holds a share of one squared gradient.",
+        rtol=0.01,
+    ),
+    Exercise(
+        "eps_for",
+        observe=_on_wishes,
+        right=lambda move, g, rho: (1 - rho) * move**2 * g**2 / (g**2 - move**2),
+        mistakes=[
+            (
+                lambda move, g, rho: (1 - rho) * move**2,
+                "Right for large gradients. But ε stands below the fraction line too.",
+            ),
+            (
+                lambda move, g, rho: move**2 * g**2 / (g**2 - move**2),
+                "How much of g² is in s after one step?",
+            ),
+            (
+                lambda move, g, rho: (1 - rho) * move**2 * g**2 / (g**2 + move**2),
+                "Your ε is too small. Check the sign of the term that you moved across.",
+            ),
+        ],
+        hint="Square the formula for the first step, and gather the terms with ε on one side.",
+        rtol=1e-4,
+        atol=0,
+    ),
+    Exercise(
+        "scaled_adadelta",
+        observe=paths_with(
+            {"lr": 0.5, "rho": 0.9, "eps": 1e-3}, {"lr": 3.0, "rho": 0.5, "eps": 1e-5}
+        ),
+        right=_with_factor(lambda lr: 1, lambda lr: lr),
+        buggy=_with_factor(lambda lr: lr, lambda lr: lr),
+        mistakes=[
+            (_with_factor(lambda lr: 1, lambda lr: 1), "Now lr has no effect at all."),
+            (_with_factor(lambda lr: lr, lambda lr: 1), "lr changes the memory, but not the move."),
+            (
+                _with_factor(lambda lr: lr**0.5, lambda lr: lr),
+                "One factor of lr is still in the memory. The step enters it squared.",
+            ),
+        ],
+        hint="Under the same gradients, state.delta should not depend on lr.",
+    ),
+    Exercise(
+        "dog",
+        observe=paths_with({"first_step": 0.01}, {"first_step": 8.0}, steps=25),
+        right=_dog(),
+        mistakes=[
+            (_dog(reach=lambda old, distance: old), "Your reach never grows."),
+            (
+                _dog(reach=lambda old, distance: distance if distance > 0 else old),
+                "Your reach shrinks when x turns back. It should be the largest so far.",
+            ),
+            (_dog(square=lambda g: g * g), "You keep a sum for each coordinate. DoG has just one."),
+            (_dog(sign=1), "Your path climbs. Which way should x move?"),
+        ],
+        hint="Update the reach and the sum first, each a single number, and then step.",
+    ),
+]
