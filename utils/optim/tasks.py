@@ -1,5 +1,6 @@
 """Small learning tasks on real data, and the loop that trains them with any update rule."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -77,7 +78,8 @@ def fit(
     losses = [task.loss(model(x), y).detach()]
     for _ in range(epochs):
         order = torch.randperm(len(x), generator=generator, device=x.device)
-        for rows in order.split(batch_size or len(x)):
+        # Nearly equal batches: a last one of two or three rows would jolt the model.
+        for rows in order.tensor_split(math.ceil(len(x) / (batch_size or len(x)))):
             optimizer.zero_grad()
             task.loss(model(x[rows]), y[rows]).backward()
             optimizer.step()
