@@ -1,0 +1,169 @@
+"""Checks for lesson 12, optimizers on embeddings."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from utils.exercises.judging import Exercise
+from utils.optim import State
+from utils.optim.rules import adagrad, adam
+from utils.optim.state import Rule
+
+
+def _numbers(*shape: int) -> Tensor:
+    generator = torch.Generator().manual_seed(sum(shape))
+    return torch.randn(shape, generator=generator, dtype=torch.float64)
+
+
+def _on_sparse_gradients(rule: Rule) -> list[Tensor]:
+    """The table after each step, while its rows take turns to go without a gradient."""
+    present = torch.tensor([[1, 1, 0, 0], [1, 0, 1, 0], [1, 0, 0, 0], [0, 1, 1, 0], [1, 1, 0, 1]])
+    gradients = _numbers(5, 4, 3) * present[:, :, None]
+    gradients[1, 0, 2] = 0  # one zero does not make a row idle
+    tables = []
+    for lr in (0.1, 0.7):
+        x = _numbers(4, 3)
+        state = State(x)
+        for g in gradients:
+            x = rule(x.clone(), g.clone(), state, lr=lr)
+            tables.append(x)
+    return tables
+
+
+def _adagrad_sharing(share: Callable[[Tensor], Tensor]) -> Rule:
+    def rule(x: Tensor, g: Tensor, state: State, *, lr: float) -> Tensor:
+        state.s = state.s + share(g)
+        return x - lr / torch.sqrt(state.s + 1e-6) * g
+
+    return rule
+
+
+def _on_repeated_rows(step: Callable[..., Any]) -> list[Any]:
+    return [
+        step(_numbers(4, 3), _numbers(4, 3) ** 2, torch.tensor(rows), _numbers(len(rows), 3), lr)
+        for rows, lr in [([2, 0], 0.1), ([1, 3, 1, 1, 0], 0.5), ([2, 2], 1.0)]
+    ]
+
+
+def _summed(x: Tensor, rows: Tensor, terms: Tensor) -> Tensor:
+    return torch.zeros_like(x).index_add(0, rows, terms)
+
+
+def _averaged(x: Tensor, rows: Tensor, terms: Tensor) -> Tensor:
+    return _summed(x, rows, terms) / _summed(x, rows, torch.ones_like(terms)).clamp(min=1)
+
+
+def _last(x: Tensor, rows: Tensor, terms: Tensor) -> Tensor:
+    return torch.zeros_like(x).index_put((rows,), terms)
+
+
+def _batch_step(
+    x: Tensor,
+    s: Tensor,
+    rows: Tensor,
+    terms: Tensor,
+    lr: float,
+    *,
+    combine: Callable[[Tensor, Tensor, Tensor], Tensor] = _summed,
+    square_first: bool = False,
+) -> tuple[Tensor, Tensor]:
+    g = combine(x, rows, terms)
+    s = s + (combine(x, rows, terms * terms) if square_first else g * g)
+    return x - lr / torch.sqrt(s + 1e-6) * g, s
+
+
+def _lazy_adam(
+    x: Tensor,
+    g: Tensor,
+    state: State,
+    *,
+    lr: float,
+    keep: str = "xvs",
+    touched: Callable[[Tensor], Tensor] = lambda g: g.any(1, keepdim=True),
+) -> Tensor:
+    """Adam, undone in idle rows for those of x, v and s that `keep` names."""
+    v, s = state.v, state.s
+    moved = adam(x, g, state, lr=lr)
+    if "v" in keep:
+        state.v = torch.where(touched(g), state.v, v)
+    if "s" in keep:
+        state.s = torch.where(touched(g), state.s, s)
+    return torch.where(touched(g), moved, x) if "x" in keep else moved
+
+
+EXERCISES = [
+    Exercise(
+        "largest_rate",
+        right=0.02,
+        mistakes=[
+            (2, "That is the limit for a word that turns up once. How often does this one?"),
+            (400, "That would be the limit for the mean gradient. Here it is the sum."),
+            (0.01, "That rate lands on the minimum in one step. How far may a step overshoot?"),
+            (0.0001, "Not every centre in the batch is this word."),
+            (10, "Which word reaches its limit first, the rare or the common one?"),
+        ],
+        hint="The curvature of a word's bowl is the number of times the batch holds it.",
+        rtol=0.01,
+    ),
+    Exercise(
+        "row_adagrad",
+        observe=_on_sparse_gradients,
+        right=_adagrad_sharing(lambda g: (g * g).mean(1, keepdim=True)),
+        mistakes=[
+            (adagrad, "Each coordinate still has a rate of its own. What should a row share?"),
+            (
+                _adagrad_sharing(lambda g: (g * g).sum(1, keepdim=True)),
+                "Your steps shrink as the dimension grows. Is it a sum over the row, or a mean?",
+            ),
+            (
+                _adagrad_sharing(lambda g: (g * g).mean(0, keepdim=True)),
+                "Rare and common words now share their rates. Which axis runs along one word?",
+            ),
+            (
+                _adagrad_sharing(lambda g: (g * g).mean()),
+                "The whole table now has one rate. Each word needs its own.",
+            ),
+            (
+                _adagrad_sharing(lambda g: g.mean(1, keepdim=True) ** 2),
+                "Coordinates of opposite sign cancel. Which comes first, the square or the mean?",
+            ),
+        ],
+        hint="It is AdaGrad, except that all coordinates of a row add the same number to s.",
+    ),
+    Exercise(
+        "batch_step",
+        observe=_on_repeated_rows,
+        right=_batch_step,
+        buggy=partial(_batch_step, square_first=True),
+        mistakes=[
+            (
+                partial(_batch_step, combine=_last),
+                "A row that is named twice now loses one of its terms, as in the pitfall.",
+            ),
+            (
+                partial(_batch_step, combine=_averaged),
+                "You average a row's terms. What is the gradient of a sum of losses?",
+            ),
+        ],
+        hint="AdaGrad squares a row's gradient. What is that gradient if the row is named twice?",
+    ),
+    Exercise(
+        "lazy_adam",
+        observe=_on_sparse_gradients,
+        right=_lazy_adam,
+        mistakes=[
+            (adam, "This is dense Adam: rows without a gradient still move."),
+            (partial(_lazy_adam, keep="x"), "Idle rows stand still, but their memory still fades."),
+            (partial(_lazy_adam, keep="xv"), "One of the two moving averages still fades."),
+            (partial(_lazy_adam, keep="xs"), "One of the two moving averages still fades."),
+            (
+                partial(_lazy_adam, touched=lambda g: g != 0),
+                "You decide for each coordinate. When is a whole row idle?",
+            ),
+        ],
+        hint="Work out Adam's step for every row, then keep the old values in the idle rows.",
+    ),
+]
