@@ -1,5 +1,6 @@
 """Figures of words: a word's nearest neighbours, and a sentence with its window."""
 
+import textwrap
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
@@ -24,15 +25,20 @@ _COLUMNS, _GAP, _MOST_ROWS = 98, 1.4, 24  # in letters of a fixed-width font
 
 
 def draw_neighbours(
-    ax: Axes, ranking: Ranking, *, colour: str = "#44AA99", fmt: str = "{:.2f}", **axis: Any
+    ax: Axes,
+    ranking: Ranking,
+    *,
+    colour: str | list[str] = "#44AA99",
+    fmt: str = "{:.2f}",
+    **axis: Any,
 ) -> None:
     """A bar for each (word, cosine), as `WordVectors.most_similar` returns them."""
     words, values = [_short(word) for word, _ in ranking], [value for _, value in ranking]
-    bars = ax.barh(range(len(words)), values, 0.75, color=colour)
-    ax.bar_label(bars, fmt=fmt, padding=3, fontsize=9)
+    ax.barh(range(len(words)), values, 0.75, color=colour)
+    for row, value in enumerate(values):
+        ax.text(max(value, 0), row, " " + fmt.format(value), va="center", size=9)
     ax.set_yticks(range(len(words)), words)
-    lowest = min([0, *values])
-    limits = {"xlim": (lowest - 0.25 * (lowest < 0), 1.15), "ylim": (len(words) - 0.4, -0.6)}
+    limits = {"xlim": (min([0, *values]), 1.15), "ylim": (len(words) - 0.4, -0.6)}
     ax.set(**{"xlabel": "cosine", **limits, **axis})
 
 
@@ -46,7 +52,10 @@ def plot_neighbours(rankings: Mapping[str, Ranking], *, title: str, **options: A
     for ax, (label, ranking) in zip(axes, rankings.items(), strict=True):
         colour = named_colour(label)
         style = {"colour": colour} if colour else {}
-        draw_neighbours(ax, ranking, title=_short(label, 45), **{**style, **options})
+        heading = textwrap.fill(
+            _short(label, 45), 72 // len(axes), break_long_words=False, break_on_hyphens=False
+        )
+        draw_neighbours(ax, ranking, title=heading, **{**style, **options})
     return picture
 
 
