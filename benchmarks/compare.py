@@ -78,7 +78,7 @@ def compare(text: Path, args: argparse.Namespace) -> None:
     times: dict[tuple[str, str], float] = {}
     for model in sorted(set(args.models), key=MODELS.index):
         settings = Settings.given(model=model, backend="compiled", epochs=args.epochs)
-        settings = suit_to_text(settings, corpus, sample=True, epochs=args.epochs is None)
+        settings = suit_to_text(settings, corpus, sample=True, epochs=args.epochs is None, lr=True)
         settings = replace(settings, threads=base.threads)
         sample = gensim_sample(corpus, settings.sample)
         task = Task(text, settings, sample, bucket_count(len(corpus.words)), rare)

@@ -12,6 +12,7 @@ import pytest
 from utils.errors import CourseError
 from utils.text import Corpus, course_corpus
 from utils.training import train
+from utils.training.amount import suit_to_text
 from utils.training.compiled import fit
 from utils.training.settings import MODELS, Settings
 from utils.vectors import score_analogies, score_similarity
@@ -147,3 +148,16 @@ def test_an_interrupt_leaves_no_thread_at_work(model):
     with pytest.raises(KeyboardInterrupt):
         fit(topical(4000), Settings(model, epochs=10_000, threads=2, backend="compiled"), report)
     assert threading.active_count() == before and reports[-1] < 0.001
+
+
+@pytest.mark.parametrize(
+    ("tokens", "expected"),
+    [(5_000, (0.006, 50, 0.06)), (2_500_000, (1e-4, 5, 0.06)), (192_000_000, (1e-4, 5, 0.03))],
+)
+def test_only_options_left_free_follow_the_size_of_the_text(tokens, expected):
+    ids = np.broadcast_to(np.int32(0), tokens)
+    corpus = Corpus(["a"], np.array([tokens]), ids, np.array([0, tokens]))
+    settings = Settings(backend="compiled")
+    free = suit_to_text(settings, corpus, sample=True, epochs=True, lr=True)
+    assert (free.sample, free.epochs, free.lr) == pytest.approx(expected)
+    assert suit_to_text(settings, corpus, sample=False, epochs=False, lr=False) == settings

@@ -1,4 +1,4 @@
-"""Is there enough text, and which defaults suit a small one?"""
+"""Is there enough text, and which defaults suit its size?"""
 
 import math
 from dataclasses import replace
@@ -11,6 +11,7 @@ from utils.training.settings import Settings
 COMMON = 30  # by default, subsampling spares a word that occurs no more often than this
 SMALL = 500_000  # by default, a text with fewer tokens gets more epochs
 MOST_EPOCHS = 200
+LARGE = 3_000_000  # by default, a text with more tokens gets a lower rate of SGD
 
 
 def check_corpus(corpus: Corpus) -> None:
@@ -27,14 +28,18 @@ def check_corpus(corpus: Corpus) -> None:
         )
 
 
-def suit_to_text(settings: Settings, corpus: Corpus, *, sample: bool, epochs: bool) -> Settings:
-    """Gentler subsampling and more epochs for a small text, for those of the two that are free."""
+def suit_to_text(
+    settings: Settings, corpus: Corpus, *, sample: bool, epochs: bool, lr: bool
+) -> Settings:
+    """Fit to the size of the text those of the three options that the user left free."""
     tokens = len(corpus.ids)
     if sample:
         settings = replace(settings, sample=min(max(settings.sample, COMMON / tokens), 1))
     if epochs and tokens < SMALL:
         more = round(settings.epochs * math.sqrt(SMALL / tokens))
         settings = replace(settings, epochs=min(more, MOST_EPOCHS))
+    if lr and tokens > LARGE and settings.backend == "compiled" and settings.model != "glove":
+        settings = replace(settings, lr=round(settings.lr * (LARGE / tokens) ** (1 / 6), 4))
     return settings
 
 

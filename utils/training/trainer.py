@@ -58,7 +58,9 @@ def train(
     elif min_count is not None and corpus.counts.min(initial=min_count) < min_count:
         raise CourseError("a Corpus has its words already: give min_count when reading the text")
     check_corpus(corpus)
-    settings = suit_to_text(settings, corpus, sample=sample is None, epochs=epochs is None)
+    settings = suit_to_text(
+        settings, corpus, sample=sample is None, epochs=epochs is None, lr=lr is None
+    )
     check_subsampling(corpus, settings)
 
     # Imported only now: numba and torch are each slow to load, and a run needs just one.
