@@ -1,0 +1,176 @@
+"""Checks for lesson 7, CBOW."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from utils.exercises.judging import Exercise
+from utils.models.cbow import masked_mean
+
+Answer = Callable[..., Any]
+
+_MASKS = ([[1, 1, 1, 1]], [[0, 0, 1, 1], [1, 1, 1, 0], [0, 1, 0, 0]], [[1, 1], [0, 1]])
+
+
+def _random(*shape: int) -> Tensor:
+    generator = torch.Generator().manual_seed(sum(shape))
+    return torch.randn(shape, generator=generator, dtype=torch.float64)
+
+
+def _on_ragged_lists(answer: Answer) -> list[Any]:
+    """Any id may pad, on either side, as long as the mask says where."""
+    results = []
+    for rows in ([[4, 2, 7], [5]], [[3], [0, 8], [6, 0, 0, 1]], [[9, 1]]):
+        contexts, mask = map(torch.as_tensor, answer(rows))
+        real = [row[keep.bool()] for row, keep in zip(contexts, mask, strict=True)]
+        results.append((list(contexts.shape), real))
+    return results
+
+
+def _padding(mark: Callable[[Tensor], Tensor]) -> Answer:
+    """Pads with 0; `mark` makes the mask from a table that is padded with -1."""
+
+    def pad(rows: list[list[int]]) -> tuple[Tensor, Tensor]:
+        table = pad_sequence([torch.tensor(row) for row in rows], True, -1)
+        return table.clamp(min=0), mark(table)
+
+    return pad
+
+
+def _on_windows(answer: Answer) -> list[Any]:
+    return [answer(_random(n, 3), _random(6, 3), c) for n, c in [(1, 0), (2, 5), (4, 2)]]
+
+
+def _centre_gradient(weights: Callable[[Tensor, Tensor, int], Tensor]) -> Answer:
+    """A gradient whose rows are the mean context vector times `weights(seen, p, n)`."""
+
+    def gradient(u_context: Tensor, v: Tensor, c: int) -> Tensor:
+        mean = u_context.mean(0)
+        seen = torch.eye(len(v), dtype=v.dtype)[c]
+        return torch.outer(weights(seen, (v @ mean).softmax(0), len(u_context)), mean)
+
+    return gradient
+
+
+def _batches() -> list[tuple[Tensor, Tensor]]:
+    return [(_random(len(mask), len(mask[0]), 3), torch.tensor(mask).bool()) for mask in _MASKS]
+
+
+def _on_batches(answer: Answer) -> list[Any]:
+    return [answer(vectors, mask) for vectors, mask in _batches()]
+
+
+def _with_gradients(answer: Answer) -> list[Any]:
+    results = []
+    for vectors, mask in _batches():
+        mean = answer(vectors.requires_grad_(), mask)
+        if mean.requires_grad:
+            mean.backward(_random(*mean.shape))
+        results.append((mean, vectors.grad))
+    return results
+
+
+def _total(vectors: Tensor, mask: Tensor) -> Tensor:
+    return (vectors * mask[..., None]).sum(1)
+
+
+def _mean_with_gradient_of(other: Answer) -> Answer:
+    def mean(vectors: Tensor, mask: Tensor) -> Tensor:
+        carrier = other(vectors, mask)
+        return masked_mean(vectors, mask).detach() + (carrier - carrier.detach())
+
+    return mean
+
+
+EXERCISES = [
+    Exercise(
+        "row_gradient",
+        right=6,
+        mistakes=[
+            (3, "That is the share of one place. How many places does the word fill?"),
+            (4, "Does the padding take a share?"),
+            (2, "Count the real words in the window, and the places that this word fills."),
+            (24, "That is word2vec's undivided update. What does the mean do to a gradient?"),
+            (12, "That is the gradient for the mean. How much of the mean is this word?"),
+        ],
+        hint="Write out the mean of this window, and differentiate it by the word's vector.",
+    ),
+    Exercise(
+        "pad",
+        observe=_on_ragged_lists,
+        right=_padding(lambda table: table >= 0),
+        mistakes=[
+            (_padding(lambda table: table > 0), "You lose a word. Is every 0 padding?"),
+            (_padding(lambda table: table < 0), "Your mask marks the padding, not the words."),
+            (_padding(lambda table: table > -2), "Your mask takes the padding for words."),
+        ],
+        hint="Both tables are as wide as the longest row, and the mask picks out each row again.",
+    ),
+    Exercise(
+        "centre_gradient",
+        observe=_on_windows,
+        right=_centre_gradient(lambda seen, p, n: seen - p),
+        mistakes=[
+            (
+                _centre_gradient(lambda seen, p, n: p - seen),
+                "That is the gradient of the loss. Which way does log P rise?",
+            ),
+            (
+                _centre_gradient(lambda seen, p, n: (seen - p) / n),
+                "You divide by n twice. Is it not inside the mean already?",
+            ),
+            (
+                _centre_gradient(lambda seen, p, n: (seen - p) * n),
+                "Which vector do the centre vectors meet: the sum, or the mean?",
+            ),
+            (
+                _centre_gradient(lambda seen, p, n: seen * (1 - p)),
+                "Only one row moves. In which term do all the other words appear?",
+            ),
+            (
+                _centre_gradient(lambda seen, p, n: 1 - p),
+                "You treat every word as if it had been the centre.",
+            ),
+        ],
+        hint="Row j appears in the sum Z always, and in the first term only if j is the centre.",
+    ),
+    Exercise(
+        "window_means",
+        observe=_on_batches,
+        right=masked_mean,
+        buggy=lambda vectors, mask: _total(vectors, mask) / mask.sum(),
+        mistakes=[
+            (
+                lambda vectors, mask: _total(vectors, mask) / mask.shape[1],
+                "Short windows now come out too small. What should you count?",
+            ),
+            (
+                lambda vectors, mask: _total(vectors, mask) * len(mask) / mask.sum(),
+                "You divide by the average length. Each window has its own.",
+            ),
+            (_total, "That is the sum. What should a window's weights add up to?"),
+        ],
+        hint="The weights in each window must add up to 1, whatever else is in the batch.",
+    ),
+    Exercise(
+        "undivided_mean",
+        observe=_with_gradients,
+        right=_mean_with_gradient_of(_total),
+        mistakes=[
+            (masked_mean, "The value is right, but the gradient is still divided."),
+            (_total, "The gradient is right, but the value is the sum."),
+            (
+                lambda vectors, mask: masked_mean(vectors, mask).detach(),
+                "The value is right, but now no gradient gets through at all.",
+            ),
+            (
+                _mean_with_gradient_of(lambda vectors, mask: vectors.sum(1)),
+                "Nearly: the padding gets a gradient too.",
+            ),
+        ],
+        hint="You need the value of the masked mean, and the gradient of the masked sum.",
+    ),
+]
