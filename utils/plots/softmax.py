@@ -21,7 +21,12 @@ def _arrow(ax: Axes, start: Any, end: Any, colour: str, **style: Any) -> None:
 
 
 def _label(ax: Axes, text: str, point: Any, colour: str, dx: float = 0, dy: float = 9) -> None:
-    place = {"xytext": (dx, dy), "textcoords": "offset points", "ha": "center", "va": "center"}
+    place: dict[str, Any] = {
+        "xytext": (dx, dy),
+        "textcoords": "offset points",
+        "ha": "center",
+        "va": "center",
+    }
     ax.annotate(text, tuple(point), color=colour, **place)
 
 
@@ -66,10 +71,12 @@ def plot_pull(
     picture, (ax,) = panels(1, title, height=4.4)
     u, p, v_c, gradient = map(as_array, (u, p, v_c, gradient))
     expected = p @ u
-    ax.scatter(*u.T, s=20 + 400 * p, color=CONTEXT, label="context vectors")
+    ax.scatter(u[:, 0], u[:, 1], s=20 + 400 * p, color=CONTEXT, label="context vectors")
     for word, point, share in zip(words, u, p, strict=True):
         _label(ax, f"{word}: {share:.2f}", point, CONTEXT, dy=16)
-    ax.scatter(*expected, marker="X", s=70, color=GUIDE, label="expected context vector")
+    ax.scatter(
+        expected[0], expected[1], marker="X", s=70, color=GUIDE, label="expected context vector"
+    )
     _arrow(ax, expected, expected + gradient, GUIDE, lw=1.2)
     _arrow(ax, (0, 0), v_c, CENTRE)
     _arrow(ax, v_c, v_c + gradient, GUIDE, lw=1.2)

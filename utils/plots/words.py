@@ -97,8 +97,8 @@ def plot_sentences(sentences: Mapping[str, Sentence], *, title: str) -> Picture:
     picture, (ax,) = panels(1, title, width=9.5, height=0.85 + 0.34 * row)
     ax.set(xlim=(-1, _COLUMNS + 1), ylim=(row - 0.5, -0.6))
     ax.set_axis_off()
-    for x, y, text, style in texts:
-        ax.text(x, y, text, va="center_baseline", in_layout=False, **style)
+    for x, y, text, look in texts:
+        ax.text(x, y, text, va="center_baseline", in_layout=False, **look)
     used = {role for _, roles in sentences.values() for role in roles} - {"plain"}
     keys = [Patch(label=role, **_ROLES[role][1]) for role in _ROLES if role in used]
     if keys:
