@@ -1,0 +1,159 @@
+"""Checks for lesson 8, subsampling."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from itertools import pairwise
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from utils.exercises.judging import Exercise
+
+Lines = list[list[str]]
+Pair = tuple[str, str]
+
+
+def _on_counts(answer: Callable[..., object]) -> list[object]:
+    cases = [([900, 90, 9, 1], 0.01), ([5000, 3000, 40, 40, 2], 0.1), ([60, 40], 1e-4)]
+    return [answer(np.array(counts), t) for counts, t in cases]
+
+
+def _shares(keep: Callable[[Any, float], Any]) -> Callable[..., Any]:
+    """The new frequencies, if a word of frequency f is kept with the chance `keep(f, t)`."""
+
+    def shares(counts: Any, t: float) -> Any:
+        left = counts * keep(counts / counts.sum(), t)
+        return left / left.sum()
+
+    return shares
+
+
+def _keep(f: Any, t: float) -> Any:
+    return np.minimum(np.sqrt(t / f), 1)
+
+
+def _on_a_long_line(answer: Callable[..., Iterable[str]]) -> list[object]:
+    """The share of each word that survives, and whether the survivors are still in order."""
+    results: list[object] = []
+    for p_discard in ({"the": 0.9, "in": 0.6, "chip": 0.0}, {"of": 0.75, "era": 0.2}):
+        words = list(p_discard) * 20_000
+        left = list(answer(words.copy(), p_discard, Random(0)))
+        unread = iter(words)
+        results.append([left.count(word) / 20_000 for word in p_discard])
+        results.append(all(word in unread for word in left))
+    return results
+
+
+def _all_or_nothing(words: list[str], p_discard: dict[str, float], rng: Random) -> list[str]:
+    dropped = {word for word, p in p_discard.items() if rng.random() < p}
+    return [word for word in words if word not in dropped]
+
+
+def _on_lines(answer: Callable[..., Any]) -> list[dict[Pair, float]]:
+    texts = ["new york is new/york is in new york/in new york", "a b a/b b a b/c"]
+    return [
+        dict(answer([line.split() for line in text.split("/")], delta))
+        for text, delta in zip(texts, (1, 0.5), strict=True)
+    ]
+
+
+def _phrase_scores(lines: Lines, delta: float) -> dict[Pair, float]:
+    counts = Counter(word for line in lines for word in line)
+    together = Counter(pair for line in lines for pair in pairwise(line))
+    return {
+        (a, b): (n - delta) * counts.total() / (counts[a] * counts[b])
+        for (a, b), n in together.items()
+    }
+
+
+EXERCISES = [
+    Exercise(
+        "survivors",
+        right=2000,
+        mistakes=[
+            (38_000, "That many are dropped. How many stay?"),
+            (100, "That would level all common words. Is there a root in the formula?"),
+            (0.05, "That is the chance for one occurrence. How many occurrences are there?"),
+            (2, "Does the formula take a count, or a share of all tokens?"),
+            (2100, "That is the word2vec tool's formula. Use the one of this lesson."),
+        ],
+        hint="Find the word's frequency, then its chance of being kept.",
+        rtol=0.01,
+    ),
+    Exercise(
+        "new_score",
+        right=0.6,
+        mistakes=[
+            (0.216, "The cosines are cubed, not the score. What happens to their order?"),
+            (0.108, "The cosines change, not the score. What happens to their order?"),
+            (0.3, "Would halving everybody's height change who is tallest?"),
+            (-0.6, "Does cubing turn the order round? Try it on −0.5, 0.2 and 0.9."),
+        ],
+        hint="The score sees only the ranks of the cosines.",
+        rtol=0.01,
+    ),
+    Exercise(
+        "new_frequencies",
+        observe=_on_counts,
+        right=_shares(_keep),
+        mistakes=[
+            (
+                lambda counts, t: counts / counts.sum() * _keep(counts / counts.sum(), t),
+                "Your shares add up to less than 1. The text has become shorter too.",
+            ),
+            (
+                lambda counts, t: counts * _keep(counts / counts.sum(), t),
+                "Those are the new counts. One step is left.",
+            ),
+            (
+                _shares(lambda f, t: np.sqrt(t / f)),
+                "Rare words gain occurrences, or the formula was given counts. Check both.",
+            ),
+            (
+                _shares(lambda f, t: 1 - _keep(f, t)),
+                "Those are the shares among the dropped tokens. Which ones stay?",
+            ),
+            (_shares(lambda f, t: _keep(f, 1e-4)), "Your result ignores `t`."),
+        ],
+        hint="Find each word's expected count after subsampling, then its share of them all.",
+    ),
+    Exercise(
+        "thin",
+        observe=_on_a_long_line,
+        right=lambda words, p, rng: [word for word in words if rng.random() >= p[word]],
+        buggy=_all_or_nothing,
+        mistakes=[
+            (
+                lambda words, p, rng: [word for word in words if rng.random() < p[word]],
+                "Now the common words stay and the rare ones go. What is `p_discard` a chance of?",
+            ),
+            (
+                lambda words, p, rng: [word for word in words if p[word] < 0.5],
+                "Each word still stays everywhere or nowhere. How many coins do you toss?",
+            ),
+        ],
+        hint="Each occurrence needs a coin of its own, and the survivors keep their order.",
+        atol=0.025,
+    ),
+    Exercise(
+        "phrase_scores",
+        observe=_on_lines,
+        right=_phrase_scores,
+        mistakes=[
+            (lambda lines, delta: _phrase_scores(lines, 0), "Where is the discount δ?"),
+            (
+                lambda lines, delta: _phrase_scores([[w for line in lines for w in line]], delta),
+                "Your pairs run from the end of one line into the next.",
+            ),
+            (
+                lambda lines, delta: {
+                    pair: score / sum(map(len, lines))
+                    for pair, score in _phrase_scores(lines, delta).items()
+                },
+                "Your scores are all too small by the same factor. What is the expected count?",
+            ),
+        ],
+        hint="Count the words, and the ordered pairs of direct neighbours within each line.",
+    ),
+]
