@@ -161,3 +161,11 @@ def test_only_options_left_free_follow_the_size_of_the_text(tokens, expected):
     free = suit_to_text(settings, corpus, sample=True, epochs=True, lr=True)
     assert (free.sample, free.epochs, free.lr) == pytest.approx(expected)
     assert suit_to_text(settings, corpus, sample=False, epochs=False, lr=False) == settings
+
+
+@every_model
+def test_a_word_that_always_stands_alone_gets_no_random_vector(model):
+    headings = [["heading"]] * 500 + [[TOPICS[0][0]]] * 5
+    vectors = train(Corpus.from_lines(topic_lines(4000) + headings), model, seed=0)
+    assert sorted(vectors.words) == sorted(word for topic in TOPICS for word in topic)
+    assert knows_the_topics(vectors)

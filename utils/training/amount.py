@@ -3,6 +3,9 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+from numpy.typing import NDArray
+
 from utils.errors import CourseError
 from utils.text.corpus import Corpus
 from utils.text.subsampling import discard
@@ -26,6 +29,12 @@ def check_corpus(corpus: Corpus) -> None:
             "no line has two words that reach min-count, so no word has a context: "
             "give running text, not a list of words"
         )
+
+
+def has_context(corpus: Corpus) -> NDArray[np.bool_]:
+    """For each word, whether it ever shares its line. If not, nothing can train its vector."""
+    alone = corpus.ids[corpus.line_starts[:-1][np.diff(corpus.line_starts) == 1]]
+    return np.bincount(alone, minlength=len(corpus.words)) < corpus.counts
 
 
 def suit_to_text(

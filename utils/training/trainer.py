@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import compress
 from os import PathLike
 
 from utils.errors import CourseError
 from utils.progress import progress_bar
 from utils.text import read_corpus
 from utils.text.corpus import Corpus
-from utils.training.amount import check_corpus, check_subsampling, suit_to_text
+from utils.training.amount import check_corpus, check_subsampling, has_context, suit_to_text
 from utils.training.settings import Settings
 from utils.training.watch import Watch
 from utils.vectors import WordVectors
@@ -79,4 +80,6 @@ def train(
     watch.check_result(matrix, ngram_vectors)
     record = asdict(settings)
     del record["threads"]  # a seeded run saves the same bytes on any number of them
-    return WordVectors(corpus.words, matrix, ngram_vectors, record)
+    trained = has_context(corpus)
+    words = list(compress(corpus.words, trained))
+    return WordVectors(words, matrix if trained.all() else matrix[trained], ngram_vectors, record)
