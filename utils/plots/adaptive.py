@@ -52,11 +52,12 @@ def plot_word_rates(
     picture, (ax,) = panels(1, title, height=4)
     x, y = as_array(counts), as_array(rates)
     ax.plot(x, y, ".", color=COLOURS["adagrad"], alpha=0.3, mew=0)
+    backing = {"boxstyle": "round,pad=0.15", "facecolor": "white", "linewidth": 0, "alpha": 0.85}
     for word, i in marked.items():
         ax.plot(x[i], y[i], "o", color="black", ms=4)
-        ax.annotate(word, (x[i], y[i]), (5, 5), textcoords="offset points")
+        ax.annotate(word, (x[i], y[i]), (5, 5), textcoords="offset points", bbox=backing)
     ax.set(xscale="log", yscale="log", xlabel="examples of the word", ylabel="its rate at the end")
-    ax.margins(x=0.1, y=0.1)
+    ax.margins(x=0.13, y=0.1)
     ax.grid(alpha=0.25)
     return picture
 
