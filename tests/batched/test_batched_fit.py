@@ -38,6 +38,13 @@ def test_a_small_text_is_learnt_even_when_a_gpu_batch_would_swallow_it(model, de
     assert losses[-1] < losses[0]
 
 
+def test_a_small_text_gets_small_batches(monkeypatch):
+    sizes = []
+    monkeypatch.setattr(Table, "update", lambda table, rows, *_: sizes.append(len(rows)))
+    fit(size=16_384, epochs=1)
+    assert len(sizes) >= 2 * batched.loops.FEWEST_STEPS  # each step updates two tables
+
+
 @pytest.mark.parametrize("model", MODELS)
 def test_a_seed_gives_the_same_bytes_whatever_the_threads(model):
     one, three, other = (
