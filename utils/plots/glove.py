@@ -26,7 +26,7 @@ def plot_counts(counts: Any, rows: Sequence[str], columns: Sequence[str], *, tit
     ax.set(xlabel="context word j", ylabel="centre word i")
     for (row, column), count in np.ndenumerate(as_array(counts)):
         text = f"{count:.1f}" if 0 < count < 10 else f"{count:,.0f}"
-        ink = "white" if count and image.norm(count) > 0.6 else "black"
+        ink = "white" if count > np.max(counts) ** 0.5 else "black"
         ax.text(column, row, text, ha="center", va="center", color=ink, size=9)
     return picture
 
