@@ -15,7 +15,7 @@ Pair = tuple[str, str]
 
 
 def _on_counts(answer: Callable[..., object]) -> list[object]:
-    cases = [([900, 90, 9, 1], 0.01), ([5000, 3000, 40, 40, 2], 0.1), ([60, 40], 1e-4)]
+    cases = [([900, 90, 9, 1], 0.01), ([5000, 3000, 40, 40, 2], 0.1), ([60_000, 1], 1e-3)]
     return [answer(np.array(counts), t) for counts, t in cases]
 
 

@@ -48,7 +48,11 @@ def plot_noise(frequencies: Any, noise: Mapping[str, Any], *, title: str) -> Pic
     picture, (left, right) = panels(2, title)
     ranks = np.unique(np.geomspace(1, len(frequencies), 300).round().astype(int))
     curves = {label: p[ranks - 1] for label, p in noise.items()}
-    axis = {"xlabel": "rank of the word", "ylabel": "chance of being drawn", "ylim": (5e-7, 0.5)}
+    axis: dict[str, Any] = {
+        "xlabel": "rank of the word",
+        "ylabel": "chance of being drawn",
+        "ylim": (5e-7, 0.5),
+    }
     guides = {"frequency": frequencies[ranks - 1]}
     draw_lines(left, curves, x=ranks, guides=guides, xscale="log", yscale="log", **axis)
     bands = {"1 to 10": 0, "11 to 100": 10, "101 to 1,000": 100, "the rest": 1000}

@@ -12,7 +12,7 @@ from utils.plots.colours import CONTEXT, GUIDE
 from utils.plots.picture import Picture, panels
 from utils.text import Corpus
 
-_BY_RANK = {"xlabel": "rank of the word", "xscale": "log"}
+_BY_RANK: dict[str, Any] = {"xlabel": "rank of the word", "xscale": "log"}
 
 
 def _ranks(corpus: Corpus) -> Any:

@@ -21,7 +21,7 @@ def plot_word_map(groups: Mapping[str, Sequence[str]], points: Any, *, title: st
     points = as_array(points)
     by_group = np.split(points, np.cumsum([len(words) for words in groups.values()])[:-1])
     for name, rows, style, marker in zip(groups, by_group, line_styles(groups), cycle("os^DvP")):
-        ax.scatter(*rows.T, s=32, color=style["color"], marker=marker, label=name)
+        ax.scatter(rows[:, 0], rows[:, 1], s=32, color=style["color"], marker=marker, label=name)
     ax.set(xlabel="first map coordinate", ylabel="second map coordinate", xticks=[], yticks=[])
     ax.margins(0.12)
     add_legend(ax, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
