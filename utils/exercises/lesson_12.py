@@ -75,6 +75,14 @@ def _batch_step(
     return x - lr / torch.sqrt(s + 1e-6) * g, s
 
 
+def _step_for_each_mention(
+    x: Tensor, s: Tensor, rows: Tensor, terms: Tensor, lr: float, *, mend_s: bool = False
+) -> tuple[Tensor, Tensor]:
+    g = _summed(x, rows, terms)
+    s = s + g * g if mend_s else s.index_add(0, rows, g[rows] ** 2)
+    return x.index_add(0, rows, (-lr / torch.sqrt(s + 1e-6) * g)[rows]), s
+
+
 def _lazy_adam(
     x: Tensor,
     g: Tensor,
@@ -137,8 +145,16 @@ EXERCISES = [
         "batch_step",
         observe=_on_repeated_rows,
         right=_batch_step,
-        buggy=partial(_batch_step, square_first=True),
+        buggy=_step_for_each_mention,
         mistakes=[
+            (
+                partial(_step_for_each_mention, mend_s=True),
+                "Now s is right. How many steps does a row take if it is named twice?",
+            ),
+            (
+                partial(_batch_step, square_first=True),
+                "You square each term by itself. What is it that AdaGrad squares?",
+            ),
             (
                 partial(_batch_step, combine=_last),
                 "A row that is named twice now loses one of its terms, as in the pitfall.",
@@ -148,7 +164,7 @@ EXERCISES = [
                 "You average a row's terms. What is the gradient of a sum of losses?",
             ),
         ],
-        hint="AdaGrad squares a row's gradient. What is that gradient if the row is named twice?",
+        hint="Follow a row that is named twice. How often is its summed gradient used?",
     ),
     Exercise(
         "lazy_adam",
