@@ -1,14 +1,14 @@
 """Figures for the lesson on subsampling."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from utils.plots.charts import draw_bars, draw_lines
-from utils.plots.colours import CONTEXT, GUIDE
+from utils.plots.charts import add_legend, draw_bars, draw_lines
+from utils.plots.colours import CONTEXT, GUIDE, named_colour
 from utils.plots.picture import Picture, panels
 from utils.text import Corpus
 
@@ -102,4 +102,17 @@ def plot_work_and_quality(names: Sequence[str], work: Any, scores: Any, *, title
     )
     left.xaxis.set_major_formatter(PercentFormatter(1))
     draw_bars(right, names, {"skip-gram": scores}, fmt="{:.2f}", xlabel="score on WordSim-353")
+    return picture
+
+
+def plot_window_sizes(shares: Mapping[str, Any], *, title: str) -> Picture:
+    """For two ways of cutting windows, the share of windows with 0, 1, 2, … context words."""
+    picture, (ax,) = panels(1, title)
+    for (label, values), shift in zip(shares.items(), (-0.2, 0.2), strict=True):
+        sizes = np.arange(len(values))
+        ax.bar(sizes + shift, values, 0.4, label=label, color=named_colour(label) or CONTEXT)
+    ax.set(xlabel="context words in the window", ylabel="share of rare words' windows")
+    ax.set(xticks=sizes, ylim=(0, 0.33))
+    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    add_legend(ax, loc="upper left")
     return picture
