@@ -53,7 +53,8 @@ def plot_noise(frequencies: Any, noise: Mapping[str, Any], *, title: str) -> Pic
         "ylabel": "chance of being drawn",
         "ylim": (5e-7, 0.5),
     }
-    guides = {"frequency": frequencies[ranks - 1]}
+    # A lone curve needs something to be compared with.
+    guides = {"frequency": frequencies[ranks - 1]} if len(noise) == 1 else None
     draw_lines(left, curves, x=ranks, guides=guides, xscale="log", yscale="log", **axis)
     bands = {"1 to 10": 0, "11 to 100": 10, "101 to 1,000": 100, "the rest": 1000}
     shares = {label: np.add.reduceat(p, list(bands.values())) for label, p in noise.items()}
@@ -93,4 +94,16 @@ def plot_answers(tables: Mapping[str, Any], words: Sequence[str], *, title: str)
         for (row, column), value in np.ndenumerate(as_array(answers)):
             ink = "white" if value > 0.6 else "black"
             ax.text(column, row, f"{value:.2f}", ha="center", va="center", color=ink, size=8)
+    return picture
+
+
+def plot_outcomes(hits: Mapping[str, Any], *, title: str) -> Picture:
+    """For each way of answering analogies, how often it gives a, b, c and the right word."""
+    picture, axes = panels(len(hits), title, height=2.8, sharey=True)
+    outcomes = ["a", "b", "c", "the right word"]
+    for ax, (label, shares) in zip(axes, hits.items(), strict=True):
+        draw_bars(ax, outcomes, {label: shares}, fmt="{:.1%}", title=label, xlim=(0, 1))
+        ax.set_xlabel("share of the questions")
+        ax.xaxis.set_major_formatter(PercentFormatter(1))
+    axes[0].set_ylabel("the answer is")
     return picture
