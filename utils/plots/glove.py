@@ -9,7 +9,7 @@ import torch
 from matplotlib.colors import LogNorm
 
 from utils.plots.charts import add_legend, as_array, draw_bars, draw_lines
-from utils.plots.colours import COLOURS, GUIDE, NOISE
+from utils.plots.colours import COLOURS, GUIDE, NOISE, named_colour
 from utils.plots.picture import Picture, panels
 
 BAND_EDGES = (0, 1, 10, 100, np.inf)
@@ -100,4 +100,28 @@ def plot_biases(
         ax.annotate(word, point, (-5, 5), textcoords="offset points", ha="right")
     ax.set(xscale="log", xlabel="the word's total count in the table", ylabel="learnt bias b")
     ax.grid(alpha=0.25)
+    return picture
+
+
+def plot_score_table(
+    scores: Mapping[str, Sequence[float]], tests: Sequence[str], *, title: str
+) -> Picture:
+    """A table with a row for each model and a column for each test. A bar shows each score."""
+    picture, (ax,) = panels(1, title, height=1.4 + 0.4 * len(scores))
+    for row, (model, values) in enumerate(scores.items()):
+        starts = np.arange(len(tests))
+        ax.barh(
+            row, np.maximum(values, 0) * 0.7, 0.5, left=starts + 0.25, color=named_colour(model)
+        )
+        ax.axhline(row - 0.5, color=NOISE, lw=0.5)
+        for start, value in zip(starts, values, strict=True):
+            ax.text(start + 0.21, row, f"{value:.2f}", ha="right", va="center")
+    for column in range(1, len(tests)):
+        ax.axvline(column, color=NOISE, lw=0.5)
+    ax.set_xticks(np.arange(len(tests)) + 0.5, tests)
+    ax.set_yticks(range(len(scores)), list(scores))
+    ax.set(xlim=(0, len(tests)), ylim=(len(scores) - 0.5, -0.5), xlabel="test", ylabel="model")
+    ax.xaxis.set_label_position("top")
+    ax.tick_params(length=0, labeltop=True, labelbottom=False)
+    ax.spines[:].set_visible(True)
     return picture
