@@ -54,6 +54,12 @@ def test_defaults_give_good_vectors_on_the_course_corpus(course, model, wordsim,
     assert score_analogies(vectors).accuracy >= analogies
 
 
+@pytest.mark.parametrize("model", ["skipgram", "cbow"])
+def test_defaults_make_the_most_of_a_text_as_long_as_a_book(course, model):
+    tenth = Corpus.from_lines(map(course.line, range(0, course.line_count, 10)), min_count=5)
+    assert score_similarity(train(tenth, model, seed=0), "wordsim353").spearman >= 0.45
+
+
 @every_model
 @pytest.mark.parametrize("tokens", [400, 4000])
 def test_defaults_learn_from_a_small_text(model, tokens):
@@ -152,7 +158,12 @@ def test_an_interrupt_leaves_no_thread_at_work(model):
 
 @pytest.mark.parametrize(
     ("tokens", "expected"),
-    [(5_000, (0.006, 50, 0.06)), (2_500_000, (1e-4, 5, 0.06)), (192_000_000, (1e-4, 5, 0.03))],
+    [
+        (5_000, (0.006, 200, 0.06)),
+        (250_000, (1.2e-4, 20, 0.06)),
+        (2_500_000, (1e-4, 5, 0.06)),
+        (192_000_000, (1e-4, 5, 0.03)),
+    ],
 )
 def test_only_options_left_free_follow_the_size_of_the_text(tokens, expected):
     ids = np.broadcast_to(np.int32(0), tokens)

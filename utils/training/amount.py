@@ -1,6 +1,5 @@
 """Is there enough text, and which defaults suit its size?"""
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +11,7 @@ from utils.text.subsampling import discard
 from utils.training.settings import Settings
 
 COMMON = 30  # by default, subsampling spares a word that occurs no more often than this
-SMALL = 500_000  # by default, a text with fewer tokens gets more epochs
+SMALL = 2_000_000  # by default, a text with fewer tokens gets more epochs
 MOST_EPOCHS = 200
 LARGE = 3_000_000  # by default, a text with more tokens gets a lower rate of SGD
 
@@ -45,7 +44,7 @@ def suit_to_text(
     if sample:
         settings = replace(settings, sample=min(max(settings.sample, COMMON / tokens), 1))
     if epochs and tokens < SMALL:
-        more = round(settings.epochs * math.sqrt(SMALL / tokens))
+        more = round(settings.epochs * (SMALL / tokens) ** (2 / 3))
         settings = replace(settings, epochs=min(more, MOST_EPOCHS))
     if lr and tokens > LARGE and settings.backend == "compiled" and settings.model != "glove":
         settings = replace(settings, lr=round(settings.lr * (LARGE / tokens) ** (1 / 6), 4))
