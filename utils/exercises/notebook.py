@@ -40,10 +40,12 @@ def run_exercise_cell(line: str, cell: str) -> Any:
     filename, code = f"<exercise {number}>", "\n" + shell.transform_cell(cell)
     linecache.cache[filename] = (len(code), None, code.splitlines(keepends=True), filename)
     try:
-        tree = compile(code, filename, "exec", ast.PyCF_ONLY_AST)
-        last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
+        tree = ast.parse(code, filename)
+        last = tree.body[-1] if tree.body else None
+        if isinstance(last, ast.Expr):
+            tree.body.pop()
         exec(compile(tree, filename, "exec"), shell.user_ns)
-        if last:  # shown below the cell, as in any other
+        if isinstance(last, ast.Expr):  # shown below the cell, as in any other
             return eval(compile(ast.Expression(last.value), filename, "eval"), shell.user_ns)
     except (Exception, SystemExit) as error:
         _crashed.add(number)

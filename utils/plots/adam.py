@@ -1,6 +1,7 @@
 """Lesson 5's own figures."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from torch import Tensor
@@ -17,7 +18,7 @@ def plot_bias(
 ) -> Picture:
     """The moving averages of a constant gradient, beside the step that results."""
     picture, (left, right) = panels(2, title)
-    axis = {
+    axis: dict[str, Any] = {
         "x": np.arange(len(next(iter(steps.values())))) + 1,
         "xscale": "log",
         "xlabel": "step t",

@@ -98,8 +98,9 @@ def draw_matrix(
     ax.set_yticks(range(len(rows)), rows)
     ax.set(**axis)
     if fmt:
+        dark = np.asarray(image.norm(values)) > 0.6
         for (row, column), value in np.ndenumerate(values):
-            ink = "white" if image.norm(value) > 0.6 else "black"
+            ink = "white" if dark[row, column] else "black"
             ax.text(column, row, fmt.format(value), ha="center", va="center", color=ink, size=8)
 
 
