@@ -57,7 +57,12 @@ def test_defaults_give_good_vectors_on_the_course_corpus(course, model, wordsim,
 @pytest.mark.parametrize("model", ["skipgram", "cbow"])
 def test_defaults_make_the_most_of_a_text_as_long_as_a_book(course, model):
     tenth = Corpus.from_lines(map(course.line, range(0, course.line_count, 10)), min_count=5)
-    assert score_similarity(train(tenth, model, seed=0), "wordsim353").spearman >= 0.45
+    usual, default, many = (
+        score_similarity(train(tenth, model, epochs=epochs, seed=0)).spearman
+        for epochs in (5, None, 45)
+    )
+    assert default > usual + 0.2
+    assert default > many - 0.05  # seeds differ by about that much
 
 
 @every_model

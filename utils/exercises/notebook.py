@@ -40,7 +40,8 @@ def run_exercise_cell(line: str, cell: str) -> Any:
     filename, code = f"<exercise {number}>", "\n" + shell.transform_cell(cell)
     linecache.cache[filename] = (len(code), None, code.splitlines(keepends=True), filename)
     try:
-        tree = ast.parse(code, filename)
+        # ast.parse would put a frame of its own into the learner's traceback.
+        tree: Any = compile(code, filename, "exec", ast.PyCF_ONLY_AST)
         last = tree.body[-1] if tree.body else None
         if isinstance(last, ast.Expr):
             tree.body.pop()

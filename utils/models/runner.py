@@ -38,11 +38,12 @@ def fit(
     `steps` tells the progress bar how many batches to expect. The losses come back in float64,
     because a float32 total stops growing, and only at the end, so that a GPU never waits.
     """
-    losses = []
+    # One tensor, not a list of them: tiny tensors that stay alive fragment the heap by gigabytes.
+    losses = torch.empty(0, device=tables[0].device)
     for batch in progress_bar(batches, total=steps, unit="step"):
         optimizer.zero_grad()
         value = loss(*tables, *batch)
         value.backward()
         optimizer.step()
-        losses.append(value.detach())
-    return torch.stack(losses).cpu().numpy().astype(np.float64)
+        losses = torch.cat([losses, value.detach().reshape(1)])
+    return losses.cpu().numpy().astype(np.float64)

@@ -65,13 +65,14 @@ class SkipGramTask:
         text = Text(self.training, Settings(), generator)
         model = SkipGram(self.corpus.words, self.dim, generator)
         model.v, model.u = (RuleTable(t.weights, rule, hyperparameters) for t in (model.v, model.u))
-        losses = []
+        losses = torch.empty(0, 2, device=self.device)  # a list of tensors would fragment the heap
         for epoch in range(ceil(epochs)):
             words, lines = text.spans(0, int(min(epochs - epoch, 1) * len(self.training.ids)))
             steps = ceil(len(words) * RUN / batch)
             for one in progress_bar(text.batches(words, lines, steps), total=steps, unit="step"):
-                losses.append(model.step(one, lr=0))  # the rule brings its own rate
-        totals, predictions = torch.stack(losses).cpu().numpy().astype(np.float64).T
+                loss = model.step(one, lr=0)  # the rule brings its own rate
+                losses = torch.cat([losses, loss[None]])
+        totals, predictions = losses.cpu().numpy().astype(np.float64).T
         return Run(model.v.weights, model.u.weights, totals / np.maximum(predictions, 1))
 
     def accuracy(self, run: Run, bands: Sequence[tuple[float, float]]) -> NDArray[np.float64]:
