@@ -121,7 +121,6 @@ def plot_score_table(
     ax.set_xticks(np.arange(len(tests)) + 0.5, tests)
     ax.set_yticks(range(len(scores)), list(scores))
     ax.set(xlim=(0, len(tests)), ylim=(len(scores) - 0.5, -0.5), xlabel="test", ylabel="model")
-    ax.xaxis.set_label_position("top")
     ax.tick_params(length=0, labeltop=True, labelbottom=False)
     ax.spines[:].set_visible(True)
     return picture
