@@ -33,6 +33,8 @@ def test_no_word_is_cut_at_a_mark(text):
 def test_markdown_leaves_its_words():
     text = "## A *title*\n- [the link](https://example.org/a_b?c=1), `code` | 1990 well-known"
     assert tokenize(text) == ["a", "title", "the", "link", "code", "1990", "well", "known"]
+    links = "![a map](img/map.png) [notes](../my_notes.md#top) [1] (an aside) [2](not a link)"
+    assert " ".join(tokenize(links)) == "a map notes 1 an aside 2 not a link"
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,8 @@ _APOSTROPHES = regex.compile("[’‘ʼ´]")
 # spelling, and the zero-width space parts words, so those three stay.
 _INVISIBLE = regex.compile(r"(?![\u200b-\u200d])\p{Default_Ignorable_Code_Point}")
 _SIGNS = regex.compile("[™℠]")  # NFKC would glue them to a word as letters
-_ADDRESS = regex.compile(r"https?://[^\P{ASCII}\x00-\x20)>\]\"]+")
+_LINK_TARGET = r"\]\([^()\x00-\x20]*\)"  # in Markdown: [text](target)
+_ADDRESS = regex.compile(r"https?://[^\P{ASCII}\x00-\x20)>\]\"]+|" + _LINK_TARGET)
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*+"
 _WORD = regex.compile(rf"{_LETTERS}(?:['\u200c\u200d]{_LETTERS})*+")
 
@@ -26,7 +27,7 @@ def normalise(text: str) -> str:
 
 
 def split_words(text: str) -> list[str]:
-    """The normalised runs of letters, digits and marks, leaving out web addresses."""
+    """The normalised runs of letters, digits and marks, without addresses and link targets."""
     text = normalise(text)
     if text.isascii() and text.isalnum():
         return [text]
