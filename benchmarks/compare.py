@@ -3,7 +3,6 @@
 import argparse
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -69,17 +68,16 @@ def compare(text: Path, args: argparse.Namespace) -> None:
     gpu = None if device == "cpu" else device
     chosen = [name for name in args.trainers if name != "gensim" or find_spec("gensim")]
     rare = rare_pairs(dict(zip(corpus.words, corpus.counts.tolist(), strict=True)))
-    base = Settings.given(backend="compiled", threads=args.threads, epochs=args.epochs)
-    print(f"{corpus}; {base.threads} threads; GPU: {gpu or 'none used'}")
+    options = {"backend": "compiled", "threads": args.threads, "epochs": args.epochs}
+    print(f"{corpus}; {Settings.given(**options).threads} threads; GPU: {gpu or 'none used'}")
     if chosen != args.trainers:
         print("gensim is not installed, so it is left out")
     print("Means over the runs. GloVe's speed is set against gensim's skip-gram.")
     print_row(*HEADER)
     times: dict[tuple[str, str], float] = {}
     for model in sorted(set(args.models), key=MODELS.index):
-        settings = Settings.given(model=model, backend="compiled", epochs=args.epochs)
+        settings = Settings.given(model=model, **options)
         settings = suit_to_text(settings, corpus, sample=True, epochs=args.epochs is None, lr=True)
-        settings = replace(settings, threads=base.threads)
         sample = gensim_sample(corpus, settings.sample)
         task = Task(text, settings, sample, bucket_count(len(corpus.words)), rare)
         in_own_process(partial(warm_up, model, backend="compiled"))

@@ -42,11 +42,9 @@ def run_exercise_cell(line: str, cell: str) -> Any:
     try:
         # ast.parse would put a frame of its own into the learner's traceback.
         tree: Any = compile(code, filename, "exec", ast.PyCF_ONLY_AST)
-        last = tree.body[-1] if tree.body else None
-        if isinstance(last, ast.Expr):
-            tree.body.pop()
+        last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
         exec(compile(tree, filename, "exec"), shell.user_ns)
-        if isinstance(last, ast.Expr):  # shown below the cell, as in any other
+        if last:  # shown below the cell, as in any other
             return eval(compile(ast.Expression(last.value), filename, "eval"), shell.user_ns)
     except (Exception, SystemExit) as error:
         _crashed.add(number)

@@ -8,7 +8,7 @@ from torch import Tensor
 from utils.optim import Bowl
 from utils.plots.charts import as_array, draw_lines
 from utils.plots.colours import COLOURS
-from utils.plots.paths import draw_paths
+from utils.plots.paths import draw_heights, draw_paths
 from utils.plots.picture import Picture, panels
 
 
@@ -39,9 +39,7 @@ def plot_turned(problem: Bowl, paths: Mapping[str, Tensor], *, title: str) -> Pi
     picture, (above, heights) = panels(2, title, height=4)
     draw_paths(above, problem, paths, legend=False)
     above.set_aspect("equal")
-    series = {label: problem(path).clamp(min=1e-16) for label, path in paths.items()}
-    draw_lines(heights, series, xlabel="step", ylabel="height f(x)", yscale="log")
-    heights.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
+    draw_heights(heights, problem, paths)
     return picture
 
 

@@ -88,12 +88,8 @@ def plot_answers(tables: Mapping[str, Any], words: Sequence[str], *, title: str)
     """For each model, its chance of "real" for every pair of the words, on one scale."""
     picture, axes = panels(len(tables), title, height=4)
     for ax, (label, answers) in zip(axes, tables.items(), strict=True):
-        draw_matrix(ax, answers, words, words, scale="chance of real", title=label, fmt=None)
+        draw_matrix(ax, answers, words, words, scale="chance of real", title=label, limits=(0, 1))
         ax.set(xlabel="context word", ylabel="centre word")
-        ax.images[0].set_clim(0, 1)
-        for (row, column), value in np.ndenumerate(as_array(answers)):
-            ink = "white" if value > 0.6 else "black"
-            ax.text(column, row, f"{value:.2f}", ha="center", va="center", color=ink, size=8)
     return picture
 
 

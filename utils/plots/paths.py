@@ -33,13 +33,18 @@ def draw_paths(
         add_legend(ax)
 
 
+def draw_heights(ax: Axes, problem: Bowl, paths: Mapping[str, Tensor]) -> None:
+    """The height of each path against the step, on a log scale."""
+    series = {label: problem(path).clamp(min=1e-16) for label, path in paths.items()}
+    draw_lines(ax, series, xlabel="step", ylabel="height f(x)", yscale="log")
+    ax.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
+
+
 def plot_paths(problem: Bowl, paths: Mapping[str, Tensor], *, title: str = "") -> Picture:
     """The paths from above (square: start, star: minimum), beside their height at each step."""
     picture, (above, heights) = panels(2, title, height=3.9, width_ratios=[3, 2])
     draw_paths(above, problem, paths, legend=False)
-    series = {label: problem(path).clamp(min=1e-16) for label, path in paths.items()}
-    draw_lines(heights, series, xlabel="step", ylabel="height f(x)", yscale="log")
-    heights.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
+    draw_heights(heights, problem, paths)
     if legend := heights.get_legend():
         legend.remove()
     handles = above.lines[: len(paths)]

@@ -1,24 +1,21 @@
 """`train`: text in, word vectors out."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import compress
-from os import PathLike
 
 from utils.errors import CourseError
 from utils.progress import progress_bar
 from utils.text import read_corpus
 from utils.text.corpus import Corpus
+from utils.text.files import Paths
 from utils.training.amount import check_corpus, check_subsampling, has_context, suit_to_text
 from utils.training.settings import Settings
 from utils.training.watch import Watch
 from utils.vectors import WordVectors
 
-Path = str | PathLike[str]
-
 
 def train(
-    corpus: Corpus | Path | Sequence[Path],
+    corpus: Corpus | Paths,
     model: str = "skipgram",
     *,
     dim: int | None = None,
