@@ -18,6 +18,17 @@ settings.load_profile("course")
 IN_KERNEL = Path(__file__).parent / "tests" / "lessons" / "in_kernel.py"
 
 
+@pytest.fixture
+def saved(tmp_path):
+    def save(data, name="text.txt"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data.encode() if isinstance(data, str) else data)
+        return path
+
+    return save
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report(collector):
     """After a lesson's own cells, try its live figures and solutions in the same kernel."""

@@ -27,4 +27,4 @@ dependencies:
   - tqdm>=4.66
   - webencodings>=0.5
   - pip:
-      - --editable . # the course, with d2l and rjieba
+      - --editable . # the course, with d2l and the three segmenting packages

@@ -35,4 +35,6 @@ def warm_up(model: str, **options: Any) -> None:
     from utils.text import Corpus
     from utils.training import train
 
-    train(Corpus.from_lines(["abcd", "efgh"] * 500), model, sample=0, epochs=2, **options)
+    train(
+        Corpus.from_lines(map(list, ["abcd", "efgh"] * 500)), model, sample=0, epochs=2, **options
+    )

@@ -8,10 +8,13 @@ from nbformat import NotebookNode
 from tools.source_cells import ROOT
 
 CELL = """\
-# On Colab this installs the course. Anywhere else it does nothing.
+# Set-up: run this cell first. On Colab it installs the course.
+import os
 import sys
 from importlib import invalidate_caches, metadata
 
+if "torch" not in sys.modules:  # or else its idle threads spin, and stall on a busy machine
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 if "google.colab" in sys.modules and not list(metadata.distributions(name="momentum-to-glove")):
     import subprocess
 
@@ -22,7 +25,7 @@ if "google.colab" in sys.modules and not list(metadata.distributions(name="momen
         print("Choose the course's wheel (.whl) or zip file. Its README says how to get one.")
         course = "./" + next(iter(files.upload()))
     pip = [sys.executable, "-m", "pip", "install", "--no-deps"]  # Colab's own packages stay
-    extras = ["d2l==0.17.0", "rjieba", "webencodings"]
+    extras = ["d2l==0.17.0", "icu4py", "opencc", "rjieba", "webencodings"]
     install = subprocess.run([*pip, course, *extras], capture_output=True, text=True)
     if install.returncode:
         raise RuntimeError(install.stderr)

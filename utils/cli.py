@@ -5,9 +5,12 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from contextvars import copy_context
 
 from utils.commands.parsing import Parser, printable
-from utils.errors import CourseError
+from utils.device import let_idle_threads_sleep
+from utils.errors import CourseError, on_command_line
+from utils.signals import Terminated, sigterm_as_interrupt
 
 
 def build_parser() -> Parser:
@@ -29,6 +32,29 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe may lack 芯片
+    let_idle_threads_sleep()  # which the lessons' kernels inherit
+    try:
+        with sigterm_as_interrupt():
+            return copy_context().run(_run, argv)
+    except CourseError as error:
+        _tell(str(error))
+        return 1
+    except MemoryError:
+        _tell("out of memory: use less text, a smaller --dim or a higher --min-count")
+        return 1
+    except KeyboardInterrupt as stop:
+        _tell("interrupted")
+        return 143 if isinstance(stop, Terminated) else 130
+    except OSError as error:  # the library explains its own, so this is from printing
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for Python's last flush
+        if isinstance(error, BrokenPipeError):  # as with `| head`
+            return 141
+        _tell(f"cannot write {error.filename or 'the output'}: {error.strerror or error}")
+        return 1
+
+
+def _run(argv: Sequence[str] | None) -> int:
+    on_command_line.set(True)
     try:
         parser = build_parser()
         arguments = parser.parse_args(argv)
@@ -37,21 +63,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             return 0
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: _tell(f"warning: {message}")
-            status = arguments.run(arguments)
+            return arguments.run(arguments) or 0
+    finally:
         sys.stdout.flush()
-        return status or 0
-    except CourseError as error:
-        _tell(str(error))
-        return 1
-    except MemoryError:
-        _tell("out of memory: use less text, a smaller --dim or a higher --min-count")
-        return 1
-    except KeyboardInterrupt:
-        _tell("interrupted")
-        return 130
-    except BrokenPipeError:  # as with `| head`; keep Python's last flush from failing too
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
 
 
 def _tell(message: str) -> None:

@@ -1,5 +1,33 @@
-"""The error for mistakes that a user can mend."""
+"""Telling a user of a mistake that they can mend, in the terms in which they called."""
+
+import warnings
+from contextvars import ContextVar
+
+on_command_line = ContextVar("on_command_line", default=False)
 
 
 class CourseError(ValueError):
     """Bad input or settings. Its message is one line that names the cause."""
+
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows in place of a traceback."""
+        return [f"{type(self).__name__}: {self}"]
+
+
+class CourseWarning(UserWarning):
+    """Something that the user should know about a result."""
+
+
+def warn(message: str) -> None:
+    """One line, every time: warnings.warn would add a line of our source, and not repeat itself."""
+    warnings.warn_explicit(message, CourseWarning, "course", 0)
+
+
+def option(name: str, value: object = None) -> str:
+    """An option as the caller would type it: `min_count=2`, or `--min-count 2` in a command."""
+    if on_command_line.get():
+        flag = "--" + name.replace("_", "-")
+        return flag if value is None or value is True else f"{flag} {value}"
+    if value is None:
+        return name
+    return f'{name}="{value}"' if isinstance(value, str) else f"{name}={value}"

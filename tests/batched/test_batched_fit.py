@@ -68,7 +68,7 @@ def test_threads_are_set_and_restored_even_after_an_interrupt(seed, used):
 
 
 def test_every_token_of_one_long_line_is_a_centre_once_an_epoch(monkeypatch):
-    corpus, seen = Corpus.from_lines(["abcdefg" * 30_000]), []
+    corpus, seen = Corpus.from_lines(map(list, ["abcdefg" * 30_000])), []
 
     def step(model, batch, lr):
         seen.append(batch.centres[batch.near.any(2)])
@@ -86,7 +86,7 @@ def test_a_stretch_that_subsampling_empties_does_no_harm(model):
 
 @pytest.mark.parametrize("model", ["skipgram", "cbow", "fasttext"])
 def test_batches_without_a_pair_do_not_make_untrained_vectors_look_trained(model):
-    corpus, losses = Corpus.from_lines(["abcd" * 4] + ["a"] * 48), []
+    corpus, losses = Corpus.from_lines(map(list, ["abcd" * 4] + ["a"] * 48)), []
     fit(model, lambda share, loss: losses.append(loss), corpus, lr=1e-9)
     assert losses == pytest.approx([6 * np.log(2)] * 3, rel=0.005)
 

@@ -50,7 +50,7 @@ def pair_counts(*window):
 
 @given(st.lists(st.text("abcdef", min_size=1, max_size=40), min_size=1), st.integers(1, 20))
 def test_spans_hold_exactly_the_pairs_of_the_readable_windows(lines, m):
-    corpus = Corpus.from_lines(lines)
+    corpus = Corpus.from_lines(map(list, lines))
     with pytest.MonkeyPatch.context() as patch:  # always the widest radius
         patch.setattr(torch, "randint", lambda *a, **_: torch.full(a[-1], a[-2] - 1))
         batch = one_batch(corpus, window=m)
@@ -58,7 +58,7 @@ def test_spans_hold_exactly_the_pairs_of_the_readable_windows(lines, m):
 
 
 def test_radius_noise_and_subsampling_follow_their_distributions():
-    corpus = Corpus.from_lines(["aaaaaaaabbbbccd" * 3000])
+    corpus = Corpus.from_lines(map(list, ["aaaaaaaabbbbccd" * 3000]))
     batch = one_batch(corpus)
     radii = batch.near.sum(2).flatten() // 2
     assert chisquare(radii.bincount()[1:]).pvalue > 0.001

@@ -15,7 +15,7 @@ from utils.training import batched
 from utils.training.batched.table import Table
 from utils.training.settings import MODELS, Settings
 
-CORPUS = Corpus.from_lines(["abcdefghijklmno", "acegikm"] * 5)
+CORPUS = Corpus.from_lines(map(list, ["abcdefghijklmno", "acegikm"] * 5))
 GENERATOR = MetaGenerator()
 
 

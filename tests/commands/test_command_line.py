@@ -7,10 +7,14 @@ import sys
 import time
 from pathlib import Path
 
+import nbformat
 import numpy as np
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 
 from utils.cli import build_parser, main
+from utils.errors import CourseError
+from utils.text import read_corpus
 from utils.vectors import WordVectors
 
 TOPICS = [
@@ -58,7 +62,9 @@ def refusal(course):
 
 @pytest.fixture
 def no_reading(monkeypatch):
-    monkeypatch.setattr("utils.commands.train.read_corpus", lambda *_: pytest.fail("work began"))
+    monkeypatch.setattr(
+        "utils.commands.train.read_corpus", lambda *_, **__: pytest.fail("work began")
+    )
 
 
 def separates_the_topics(path):
@@ -236,3 +242,56 @@ def test_evaluate_always_gives_the_coverage(course):
     ]
     WordVectors(["猫"], np.ones((1, 2))).save("v.bin")
     assert course("evaluate v.bin")[1].count("none  0% covered") == 3
+
+
+def test_errors_name_options_as_flags_and_only_there(refusal):
+    Path("text.txt").write_bytes("the café".encode("cp1252"))
+    assert "--encoding cp1252" in refusal("train text.txt -o out.npz")
+    with pytest.raises(CourseError, match='encoding="cp1252"'):
+        read_corpus("text.txt")
+
+
+def test_a_column_own_tokens_and_kept_words_reach_the_reader(course):
+    rows = "".join(f'a b c d e f g h,"{line}"\n' for line in two_topics(900).splitlines())
+    Path("t.csv").write_text("other,text\n" + rows.replace("dog", "C++"), encoding="utf-8")
+    Path("keep.txt").write_text("c++\n", encoding="utf-8")
+    for option, word in {"--tokens spaces": "C++,", "--keep keep.txt": "c++"}.items():
+        assert course(f"train t.csv -o out.npz --dim 16 --column text {option}")[0] == 0
+        assert word in (words := WordVectors.load("out.npz").words) and "a" not in words
+
+
+@pytest.mark.parametrize("name", ["out.npz", "out.txt", "out.bin.gz"])
+def test_a_second_run_into_the_folder_of_texts_reads_the_same_text(course, name):
+    Path("v.bin").unlink()
+    first, second = (course(f"train . -o {name} --dim 16") for _ in range(2))
+    assert first[:2] == second[:2] and first[0] == 0 and f"left out: {name}" in second[2]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize("line", ["similar v.bin king", "train text.txt -o out.npz"])
+def test_a_full_standard_output_gets_one_line(line):
+    with Path("/dev/full").open("wb") as full:
+        run = subprocess.run(COURSE + line.split(), stdout=full, stderr=subprocess.PIPE, text=True)
+    assert run.returncode == 1 and run.stderr.count("\n") == 1 and "No space left" in run.stderr
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_stops_course_run_and_its_kernel_with_one_line(stop):
+    cell = "import os, time\nopen('started', 'w').write(str(os.getpid()))\ntime.sleep(99)"
+    nbformat.write(new_notebook(cells=[new_code_cell(cell)]), "slow.ipynb")
+    with subprocess.Popen(
+        [*COURSE, "run", "slow.ipynb", "slow.ipynb"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        while process.poll() is None and not (
+            Path("started").exists() and Path("started").read_bytes()
+        ):
+            time.sleep(0.05)
+        process.send_signal(stop)
+        printed, _ = process.communicate(timeout=60)
+    assert (process.returncode, printed) == (128 + stop, b"course: interrupted\n")
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(Path("started").read_bytes()), 0)

@@ -2,13 +2,15 @@ import shutil
 
 import nbformat
 import pytest
+from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_notebook
 
+from tools.colab_cell import CELL
 from utils.errors import CourseError
 from utils.lessons import catalogue
 from utils.lessons.catalogue import find_lessons
 from utils.lessons.lab import copy_lessons, open_lab
-from utils.lessons.run import run_lessons
+from utils.lessons.run import execute, run_lessons
 from utils.shipped import NOTEBOOKS
 
 
@@ -65,3 +67,25 @@ def test_run_reports_each_notebook_and_changes_none(tmp_path, capsys):
     first, second = capsys.readouterr().out.splitlines()
     assert first.endswith("FAILED in code cell 2: AssertionError: too small")
     assert second.endswith("passed") and good.read_bytes() == before
+
+
+def test_in_a_notebook_a_mistake_shows_as_one_line_in_pythons_terms(tmp_path):
+    (tmp_path / "old.txt").write_bytes("我们喜欢学习".encode("gbk"))
+    cell = new_code_cell("from utils.text import read_corpus\nread_corpus('old.txt')")
+    with pytest.raises(CellExecutionError):
+        execute(new_notebook(cells=[cell]), tmp_path)
+    [line] = cell.outputs[0].traceback
+    assert 'encoding="gbk"' in line and "\n" not in line
+
+
+@pytest.mark.parametrize("torch_first", [False, True])
+def test_a_lessons_threads_never_spin(tmp_path, monkeypatch, torch_first):
+    monkeypatch.delenv("OMP_WAIT_POLICY", raising=False)
+    cells = [
+        "import torch" if torch_first else "",
+        CELL.format(address=""),
+        "import torch\nfrom utils.lessons.start import start_lesson\n_ = start_lesson()",
+        "print(os.environ.get('OMP_WAIT_POLICY') or torch.get_num_threads())",
+    ]
+    execute(notebook := new_notebook(cells=[*map(new_code_cell, cells)]), tmp_path)
+    assert notebook.cells[-1].outputs[0].text.strip() == ("1" if torch_first else "PASSIVE")

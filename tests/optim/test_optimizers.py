@@ -1,13 +1,15 @@
 import copy
 import io
 import pickle
+import warnings
+from contextlib import nullcontext
 
 import pytest
 import torch
 from torch import optim
 from torch.optim import lr_scheduler
 
-from utils.errors import CourseError
+from utils.errors import CourseError, CourseWarning
 from utils.optim import (
     AdaDelta,
     AdaGrad,
@@ -15,6 +17,7 @@ from utils.optim import (
     Bowl,
     Momentum,
     RMSProp,
+    RuleOptimizer,
     bowl,
     descend,
     descend_with,
@@ -221,3 +224,70 @@ def test_the_predicted_shrink_factor_is_the_measured_one(step, gamma):
     path = descend(line, r.momentum, lr=step, gamma=gamma, steps=400).abs()
     measured = (path[380:400].max() / path[80:100].max()) ** (1 / 300)
     assert measured.item() == pytest.approx(shrink_factor(step, gamma), rel=0.005)
+
+
+@pytest.mark.parametrize("kind", OURS)
+def test_a_compiled_step_gives_the_same_numbers(kind):
+    ends = []
+    for wrap in (torch.compile, lambda step: step):
+        torch.compiler.reset()  # after too many recompilations torch would stop compiling
+        model = network()
+        optimizer = kind(model.parameters())
+        optimizer.step = wrap(optimizer.step)
+        ends.append(take_steps(model, optimizer, range(12)))
+    assert torch.equal(*ends)
+
+
+@pytest.mark.parametrize("option", [{"weight_decay": 0.1}, {"maximize": True, "weight_decay": 1}])
+@pytest.mark.parametrize("name", TWINS)
+def test_weight_decay_and_maximize_act_as_in_torch(name, option):
+    ends = []
+    for make in TWINS[name]:
+        model = network()
+        ends.append(take_steps(model, make([{"params": model.parameters(), **option}]), range(9)))
+    torch.testing.assert_close(*ends, rtol=0, atol=1e-10)
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"),
+    [(Momentum, "nesterov"), (Adam, "amsgrad"), (Adam, "momentum"), (RMSProp, "alpha")],
+)
+def test_an_option_that_would_be_ignored_is_refused(kind, name):
+    with pytest.raises(CourseError, match=f"no option {name}"):
+        kind([{"params": network().parameters(), name: 0.5}])
+
+
+@pytest.mark.parametrize("saver", [*OURS, *(theirs for _, theirs in TWINS.values())])
+@each_optimizer
+def test_only_its_own_kind_of_checkpoint_is_taken(kind, saver):
+    model = network()
+    take_steps(model, optimizer := saver(model.parameters()), range(2))
+    with nullcontext() if saver is kind else pytest.raises(CourseError):
+        kind(model.parameters()).load_state_dict(optimizer.state_dict())
+
+
+def test_one_cycle_steers_rmsprop_as_it_does_torchs():
+    ends = []
+    for make in TWINS["rmsprop"]:
+        model = network()
+        optimizer = make(model.parameters())
+        schedule = lr_scheduler.OneCycleLR(optimizer, max_lr=0.01, total_steps=21)
+        ends.append(take_steps(model, optimizer, range(20), schedule))
+    torch.testing.assert_close(*ends, rtol=0, atol=1e-10)
+
+
+@pytest.mark.parametrize(
+    "run", [descend, lambda b, rule: descend_with(b, RuleOptimizer, rule=rule)]
+)
+def test_a_name_that_is_read_but_never_written_is_reported(run):
+    def with_typo(x, g, state):
+        state.v = 0.5 * state.vv + 0.1 * g
+        return x - state.v
+
+    def in_place(x, g, state):
+        return x - state.v.mul_(0.5).add_(0.1 * g)
+
+    with pytest.warns(CourseWarning, match=r"state\.vv"):
+        run(bowl, with_typo)
+    with warnings.catch_warnings(action="error"):
+        assert torch.equal(run(bowl, in_place), descend(bowl, r.momentum, lr=0.1, gamma=0.5))

@@ -9,7 +9,7 @@ from utils.text.corpus import Corpus
 
 @given(st.lists(st.text("abcde", min_size=1, max_size=15), min_size=1), st.integers(1, 12))
 def test_counts_follow_the_definition(lines, window):
-    corpus = Corpus.from_lines(lines)
+    corpus = Corpus.from_lines(map(list, lines))
     expected = np.zeros((len(corpus.words),) * 2)
     for line in lines:
         for i, a in enumerate(line):
@@ -23,6 +23,6 @@ def test_counts_follow_the_definition(lines, window):
 
 def test_no_pair_is_lost_between_the_stretches_of_a_long_line():
     tokens, window = 50_000, 100
-    counts = count_cooccurrences(Corpus.from_lines(["ab" * (tokens // 2)]), window)
+    counts = count_cooccurrences(Corpus.from_lines([["a", "b"] * (tokens // 2)]), window)
     expected = 2 * sum((tokens - d) / d for d in range(1, window + 1))
     assert counts.sum() == pytest.approx(expected, abs=1)

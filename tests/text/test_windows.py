@@ -18,7 +18,7 @@ def as_lists(contexts, mask):
 
 @given(texts, st.integers(1, 11))
 def test_windows_and_pairs_equal_a_plain_loop(text, m):
-    corpus = Corpus.from_lines(text)
+    corpus = Corpus.from_lines(map(list, text))
     lines = [[corpus.index[word] for word in line] for line in text]
     expected = [
         (centre, line[max(t - m, 0) : t] + line[t + 1 : t + 1 + m])
@@ -42,7 +42,7 @@ def test_windows_equal_d2l_at_its_widest_radius(m, monkeypatch):
     from d2l import torch as d2l
 
     monkeypatch.setattr(d2l.random, "randint", lambda low, high: high)
-    corpus = Corpus.from_lines(["abcdefgh", "ba", "hgfedcbaabc"])
+    corpus = Corpus.from_lines(map(list, ["abcdefgh", "ba", "hgfedcbaabc"]))
     lines = [[corpus.index[w] for w in corpus.line(n)] for n in range(corpus.line_count)]
     centres, contexts, mask = windows(*token_stream(corpus), m)
     assert (centres.tolist(), as_lists(contexts, mask)) == d2l.get_centers_and_contexts(lines, m)

@@ -56,7 +56,7 @@ def test_windows_reach_one_to_five_words_equally_often(one_line):
 
 
 def test_windows_stay_in_their_lines():
-    words, first, last, _ = draw(Corpus.from_lines(["aaa", "b", "cccccccc", "dd"] * 20))
+    words, first, last, _ = draw(Corpus.from_lines(map(list, ["aaa", "b", "cccccccc", "dd"] * 20)))
     assert len(words) == 13 * 20
     assert all(set(words[a:b]) == {w} for w, a, b in zip(words, first, last, strict=True))
 

@@ -113,7 +113,7 @@ def test_divergence_stops_the_run(model, lr):
 )
 def test_a_text_with_nothing_to_learn_is_refused(model, lines, cause):
     with pytest.raises(CourseError, match=cause):
-        train(Corpus.from_lines(lines), model)
+        train(Corpus.from_lines(map(list, lines)), model)
 
 
 @pytest.mark.parametrize("model", MODELS[:3])

@@ -1,7 +1,9 @@
 import errno
 import gzip
+import itertools
 import os
 import pickle
+import signal
 import struct
 import tracemalloc
 from pathlib import Path
@@ -11,8 +13,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from samples import zipped
 
-from utils.errors import CourseError
+from utils.errors import CourseError, CourseWarning
 from utils.vectors import WordVectors, npz
 
 SUFFIXES = [".txt", ".vec", ".bin", ".txt.gz", ".vec.gz", ".bin.gz", ".npz"]
@@ -103,6 +106,70 @@ def test_a_word_may_hold_spaces(load, header):
     assert_same(vectors, [". . .", "at  a@b.c", "1 a"], np.float32([[1, 2], [3, 4], [5, 6]]))
 
 
+@pytest.mark.parametrize("word", ["route 66", "web 2.0", "9 11"])
+def test_under_a_header_a_word_may_end_in_a_number(load, word):
+    vectors = load(f"2 2\n{word} 0.25 1.50\nriver 0.75 2.00\n")
+    assert_same(vectors, [word, "river"], np.float32([[0.25, 1.5], [0.75, 2]]))
+
+
+def test_gloves_uncounted_last_row_loads(load):
+    assert load("1 2\nriver 1 2\n<unk> 3 4\n").words == ["river", "<unk>"]
+
+
+@pytest.mark.parametrize(
+    "numbers", [b"0.5 2.0\n", struct.pack("<2f", 0.5, 2)], ids=["text", "binary"]
+)
+def test_words_that_are_not_utf8_stay_apart_and_are_named(load, numbers):
+    words = ["长长".encode()[:-1], b"cr\xe8me", b"cr\xfbme"]
+    with pytest.warns(CourseWarning, match=r"3 in all \(长\\xe9\\x95, cr"):
+        vectors = load(b"3 2\n" + b"".join(word + b" " + numbers for word in words))
+    assert_same(vectors, ["长\\xe9\\x95", "cr\\xe8me", "cr\\xfbme"], np.float32([[0.5, 2]] * 3))
+
+
+@pytest.mark.parametrize("end", [b"", b"\n"])
+@pytest.mark.parametrize("word", [" ", "new york", "a b", "new abc", "a  ", "", " a"])
+def test_a_space_in_a_binary_word_gives_the_right_words_or_names_the_row(load, word, end):
+    words = ["river", word, "stream", "pencil"]
+    rows = [w.encode() + b" " + v.tobytes() + end for w, v in zip(words, MATRIX, strict=False)]
+    try:
+        assert_same(load(b"4 3\n" + b"".join(rows), "v.bin"), words, MATRIX[:4])
+    except CourseError as error:
+        assert word != " " and "row 2" in str(error)
+
+
+@pytest.mark.parametrize("kind", PUBLISHED)
+def test_a_zip_with_one_vector_file_loads(load, kind):
+    members = {"README.md": "Vectors", "__MACOSX/._v": "", "d/v": PUBLISHED[kind][0]}
+    assert_same(load(zipped(members), "v.vec.zip"))
+
+
+def test_an_npz_damaged_in_any_byte_is_refused_or_whole(load, tmp_path):
+    WordVectors("ab", [[1], [2]], [[3], [4]], {"dim": 1}).save(path := tmp_path / "whole.npz")
+    data = path.read_bytes()
+    for place, change in itertools.product(range(4, len(data)), (1, 128)):
+        try:
+            found = load(data[:place] + bytes([data[place] ^ change]) + data[place + 1 :], "v.npz")
+        except CourseError as error:
+            assert "damaged" in str(error) and "\n" not in str(error)
+        else:
+            assert_same(found, ["a", "b"], np.float32([[1], [2]]))
+            assert found.ngram_vectors.tolist() == [[3], [4]] and found.settings == {"dim": 1}
+
+
+@pytest.mark.parametrize("suffix", [".bin", ".txt"])
+def test_the_user_is_told_when_ngrams_are_not_saved(tmp_path, suffix):
+    with pytest.warns(CourseWarning, match="n-grams.*only .npz"):
+        WordVectors("a", [[1]], [[2]]).save(tmp_path / f"v{suffix}")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+def test_sigterm_during_a_save_leaves_nothing_behind(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "fsync", lambda _: signal.raise_signal(signal.SIGTERM))
+    with pytest.raises(KeyboardInterrupt):
+        VECTORS.save(tmp_path / "v.npz")
+    assert not list(tmp_path.iterdir()) and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
+
+
 def test_of_a_repeated_word_the_first_is_kept(load):
     with pytest.warns(UserWarning, match=r"repeats 1 of its words \('a'\)"):
         assert_same(load("3 1\na 1\nb 2\na 3\n"), ["a", "b"], np.float32([[1], [2]]))
@@ -132,7 +199,8 @@ REFUSED = {
     "infinity": ("a -inf inf\n", "'a' holds NaN or infinity"),
     "overflow": ("a 1e99 1\n", "'a' holds NaN or infinity"),
     "binary nan": (b"1 2\na " + struct.pack("<2f", 1, np.nan), "'a' holds NaN"),
-    "latin-1": (b"1 2\ncaf\xe9 1 2\n", "UTF-8"),
+    "long row under a header": ("2 2\na 0.1 0.2\nb 0.1 0.2 0.3\n", "line 3.*ends in 3"),
+    "two vector files": (zipped({"a.vec": ROWS, "b.vec": ROWS}), "holds 2 files.*a.vec, b.vec"),
     "huge count": (f"{10**12} 2\na 1 2\n", "1,000,000,000,000 words are past the limit"),
     "huge dim": (f"1 {10**12}\na 1 2\n", "dimensions are outside"),
     "large claim": (b"40000000 20000\n" + RECORDS[0], "cut short|line 2"),

@@ -71,3 +71,11 @@ def test_the_embedding_is_a_copy_of_the_matrix():
 def test_shapes_must_fit():
     with pytest.raises(CourseError, match="2 words need"):
         WordVectors("ab", [[1.0]])
+
+
+@pytest.mark.parametrize("query", ["C++", "C#", "#c", ".c", "c*", "$c"])
+def test_a_sign_that_is_part_of_a_name_is_not_dropped(query):
+    vectors = random_vectors(["c", "java"])
+    assert query not in vectors and "(C)," in vectors
+    with pytest.raises(CourseError, match="is not among"):
+        vectors.similarity(query, "c")

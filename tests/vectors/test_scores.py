@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from utils.errors import CourseError
+from utils.errors import CourseError, CourseWarning
 from utils.vectors import WordVectors, score_analogies, score_similarity
 from utils.vectors.questions import read_analogies, read_pairs
 from utils.vectors.scores import ANALOGIES, PAIR_SETS
@@ -74,10 +74,10 @@ def test_pairs_as_people_save_them(tmp_path, text, encoding):
 @pytest.mark.parametrize(
     ("read", "text", "message"),
     [
-        (read_pairs, "a b 1\na b\n", "line 2: expected two words and a rating"),
-        (read_pairs, "a b 1\n\na b high\n", "line 3"),
+        (read_pairs, "a b 1\na\n", "line 2: expected two words and a rating"),
+        (read_pairs, "a b 1\nc d 2\na b high\n", "line 3"),
         (read_pairs, "a b nan\n", "line 1"),
-        (read_pairs, "a,b,7,5\n", "line 1"),
+        (read_pairs, "a,b,7,5\n", "line 1: cannot tell the rating.*column="),
         (read_pairs, "# nothing\n", "no word pairs"),
         (read_analogies, ": c\na b c\n", "line 2: expected four words"),
         (read_analogies, "", "no analogy questions"),
@@ -96,3 +96,62 @@ def test_own_analogies_need_no_category(tmp_path):
         "questions": 1,
         "other": 0,
     }
+
+
+RIVERS = WordVectors(
+    ["river", "stream", "pen", "pencil", "rivers", "pencils"],
+    [[1, 0, 0], [0.9, 0.1, 0], [0, 0.2, 0.9], [0, 0, 1], [1, 1, 0], [0, 1, 1]],
+)
+PAIRS = [("river", "stream", 9), ("pen", "pencil", 8), ("river", "pencil", 1)]
+# The row of names, and each row with its words, its rating, a number that falls, and its place.
+LAYOUTS = {
+    "index": (",word1,word2,similarity", "{n},{a},{b},{r}"),
+    "SimLex": ("word1\tword2\tPOS\tSimLex999\tconc(w1)\tSD(SimLex)", "{a}\t{b}\tN\t{r}\t{x}\t{x}"),
+    "SimVerb": ("", "{a}\t{b}\tV\t{r}\tSYNONYMS"),
+    "WordSim's raters": ("Word 1,Word 2,Human (mean),1,2", "{a},{b},{r},{x},{x}"),
+    "raters alone": ("w1,w2,rater1,rater2,rater3", "{a},{b},{x},{r},{r}"),
+    "mean first": ("", "{a}\t{b}\t{r}\t{r}.5\t{low}.5"),
+    "parts of speech": ("", "{a}-n {b}-n {r}"),
+    "title": ("My pairs;;\n;;\nfirst;second;rating", "{a};{b};{r},5"),
+    "decimal comma": ("", "{a} {b} {r},5"),
+    "rating first": ("score,word1,word2", "{r},{a},{b}"),
+}
+
+
+def pair_file(saved, names, row):
+    rows = [
+        row.format(a=a, b=b, r=r, low=r - 1, x=10 - r, n=n) for n, (a, b, r) in enumerate(PAIRS)
+    ]
+    return saved("\n".join([names, *rows]))
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_pairs_as_their_authors_publish_them(saved, layout):
+    score = score_similarity(RIVERS, pair_file(saved, *LAYOUTS[layout]))
+    assert (score.spearman, score.covered, score.total) == (pytest.approx(1), 3, 3)
+
+
+def test_an_unclear_rating_must_be_named(saved):
+    path = pair_file(saved, "a,b,near,far", "{a},{b},{r},{x}")
+    with pytest.raises(CourseError, match="'a', 'b', 'near', 'far'.*column=\"near\""):
+        score_similarity(RIVERS, path)
+    found = [score_similarity(RIVERS, path, column=column).spearman for column in ("Near", 4)]
+    assert found == pytest.approx([1, -1])
+
+
+def test_a_pair_without_a_rating_is_left_out_and_named(saved):
+    with pytest.warns(CourseWarning, match="line 2: no rating"):
+        assert read_pairs(saved("a,b,1\nc,d,\ne,f,2\n")) == [("a", "b", 1), ("e", "f", 2)]
+
+
+def test_low_coverage_says_why(saved):
+    with pytest.warns(CourseWarning, match="only 0 of 3.*lack 'en/river', 'en/stream'"):
+        score_similarity(RIVERS, pair_file(saved, "", "en/{a} en/{b} {r}"))
+    assert "6 words searched lack 'love'" in score_similarity(RIVERS).why_low
+
+
+@pytest.mark.parametrize("separator", "\t, ")
+def test_in_two_columns_each_row_is_asked_against_the_others(saved, separator):
+    path = saved("river rivers\npencil leads/pencils\n".replace(" ", separator))
+    score = score_analogies(RIVERS, path)
+    assert (score.accuracy, score.covered, score.total) == (1, 2, 2)

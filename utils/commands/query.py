@@ -3,8 +3,10 @@
 import math
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
 from utils.commands.parsing import Commands, add_command, printable
+from utils.errors import warn
 from utils.vectors import WordVectors, score_analogies, score_similarity
 from utils.vectors.scores import ANALOGIES, PAIR_SETS
 
@@ -32,6 +34,7 @@ def add_commands(commands: Commands) -> None:
             help=f"your own file, with {row} a line; may be repeated",
         )
     evaluate_parser.add_argument("--encoding", metavar="NAME", help="of your sets (default: utf-8)")
+    evaluate_parser.add_argument("--column", metavar="NAME", help="that holds your pairs' ratings")
 
 
 def similar(arguments: Namespace) -> None:
@@ -48,22 +51,22 @@ def evaluate(arguments: Namespace) -> None:
     """Score vectors on the shipped sets, or on your own."""
     vectors = _load(arguments)
     own = arguments.pairs or arguments.analogies
-    rows = []
+    rows: list[tuple[Any, str, float, Any]] = []
     for name in arguments.pairs if own else PAIR_SETS:
-        pairs = score_similarity(vectors, name, arguments.encoding)
-        rows.append((name, "Spearman", pairs.spearman, pairs.covered, pairs.total))
+        pairs = score_similarity(vectors, name, arguments.encoding, arguments.column)
+        rows.append((name, "Spearman", pairs.spearman, pairs))
     for name in arguments.analogies if own else [ANALOGIES]:
         score = score_analogies(vectors, name, encoding=arguments.encoding if own else None)
-        rows.append(
-            (name if own else "analogies", "accuracy", score.accuracy, score.covered, score.total)
-        )
+        rows.append((name if own else "analogies", "accuracy", score.accuracy, score))
     names = [printable(Path(row[0]).name) for row in rows]
-    for name, (_, measure, value, covered, total) in zip(names, rows, strict=True):
+    for name, (_, measure, value, result) in zip(names, rows, strict=True):
         shown = "none" if math.isnan(value) else f"{value:.3f}"
         print(
             f"{name:<{max(map(len, names))}}  {measure} {shown:>6}  "
-            f"{covered / total:.0%} covered ({covered:,} of {total:,})"
+            f"{result.coverage:.0%} covered ({result.covered:,} of {result.total:,})"
         )
+        if result.why_low and not own:  # a user's own set has said so already
+            warn(result.why_low)
 
 
 def _load(arguments: Namespace) -> WordVectors:

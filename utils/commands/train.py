@@ -7,8 +7,10 @@ from utils.commands.parsing import Commands, add_command, printable
 from utils.device import DEVICES
 from utils.errors import CourseError
 from utils.progress import progress_bar
-from utils.text import Corpus, read_corpus
-from utils.text.files import list_files
+from utils.reading.corpora import TOKENS, read_corpus
+from utils.reading.files import list_files
+from utils.reading.kinds import holds_text
+from utils.text import Corpus
 from utils.vectors.formats import check_destination
 
 # Name, type, placeholder and help. An option that is left out gets its default from train().
@@ -31,6 +33,7 @@ OPTIONS = [
     ("device", str, "NAME", f"{', '.join(DEVICES)} (default: auto)"),
     ("backend", str, "NAME", "auto, compiled, torch (default: torch on CUDA, else compiled)"),
 ]
+READING = ("encoding", "column", "tokens", "keep", "plain")
 
 
 def add_commands(commands: Commands) -> None:
@@ -50,33 +53,51 @@ def add_commands(commands: Commands) -> None:
         parser.add_argument(
             "--" + name.replace("_", "-"), type=kind, metavar=placeholder, help=text
         )
-    parser.add_argument(
-        "--encoding", metavar="NAME", help="of the text, as in gbk (default: utf-8)"
+    reading = parser.add_argument_group("reading the text")
+    reading.add_argument("--encoding", metavar="NAME", help="as in gbk (default: utf-8)")
+    reading.add_argument("--column", metavar="NAME", help="the text of a table or of JSON Lines")
+    reading.add_argument(
+        "--tokens", choices=TOKENS, default="words", help="spaces: keep each token as typed"
+    )
+    reading.add_argument(
+        "--keep", metavar="FILE", default=(), help="words never to cut, one a line"
+    )
+    reading.add_argument(
+        "--plain", action="store_true", help="take files as they stand: no column, no joined lines"
     )
 
 
 def train(arguments: Namespace) -> None:
-    """Train word vectors on raw text, in English, Chinese or any language with spaces."""
+    """Train word vectors on raw text, in any language."""
     from utils import training
     from utils.training.settings import Settings
 
     output = arguments.output.expanduser()
     check_destination(output)
-    for path, _ in list_files(arguments.texts):
-        if output.exists() and path.samefile(output):
-            raise CourseError(f"the output {output} is also an input: save it somewhere else")
+    _refuse_to_replace_input(output, arguments)
     given = {name: vars(arguments)[name] for name, *_ in OPTIONS}
     options = {name: value for name, value in given.items() if value is not None}
     min_count = Settings(**options).min_count  # refuses bad options before the text is read
 
+    how = {name: vars(arguments)[name] for name in READING}
     with progress_bar(desc="reading", unit=" characters", unit_scale=True) as bar:
-        corpus = read_corpus(arguments.texts, min_count, arguments.encoding, bar.update)
+        corpus = read_corpus(arguments.texts, min_count, report=bar.update, **how)
     _describe(corpus, min_count)
     vectors = training.train(corpus, **options)
     vectors.save(output)
     print(f"Saved {len(vectors):,} vectors of {vectors.dim} numbers in {printable(str(output))}")
-    if vectors.ngram_vectors is not None and output.suffix.lower() != ".npz":
-        print("Only .npz keeps the n-grams that give unknown words a vector.")
+
+
+def _refuse_to_replace_input(output: Path, arguments: Namespace) -> None:
+    """The vectors of an earlier run may lie in the folder of texts; they are not read."""
+    inputs = list_files([*arguments.texts, *([arguments.keep] if arguments.keep else [])])
+    for path, named in inputs:
+        if (
+            output.exists()
+            and path.samefile(output)
+            and (named or holds_text(path, arguments.encoding))
+        ):
+            raise CourseError(f"the output {output} is also an input: save it somewhere else")
 
 
 def _describe(corpus: Corpus, min_count: int) -> None:

@@ -2,7 +2,9 @@
 
 import re
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from jupyter_client.kernelspec import KernelSpecManager
@@ -17,7 +19,7 @@ from utils.lessons.catalogue import find_lessons
 def execute(notebook: NotebookNode, folder: Path) -> None:
     """Run every cell in a fresh kernel of this Python, and put the outputs in `notebook`."""
     # With no folders to search, "python3" cannot be some other Python's kernel.
-    manager = AsyncKernelManager(
+    manager: Any = AsyncKernelManager(
         kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[])
     )
     client = NotebookClient(
@@ -29,7 +31,19 @@ def execute(notebook: NotebookNode, folder: Path) -> None:
         coalesce_streams=True,
         extra_arguments=["--log-level=ERROR"],
     )
-    client.execute(cleanup_kc=True)
+    # On the main thread, nbclient would swallow Ctrl-C and report a dead kernel.
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(client.execute, cleanup_kc=True)
+        try:
+            while not wait([running], timeout=0.2).done:  # Windows hears Ctrl-C only in between
+                pass
+        except KeyboardInterrupt:
+            client.log.disabled = True
+            while not wait([running], timeout=0.05).done:
+                if client.code_cells_executed and (kernel := manager.provisioner.process):
+                    kernel.kill()
+            raise
+    running.result()
 
 
 def run_lessons(names: list[str]) -> int:

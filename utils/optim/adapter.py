@@ -10,9 +10,14 @@ from torch import Tensor
 from torch.optim.optimizer import ParamsT
 
 from utils.errors import CourseError
-from utils.optim.state import Rule, State
+from utils.optim.state import Rule, State, report_unwritten
 
-_UPPER_LIMITS = {"lr": math.inf, "eps": math.inf, "gamma": 1, "rho": 1}
+_UPPER_LIMITS = {"lr": math.inf, "eps": math.inf, "gamma": 1, "rho": 1, "weight_decay": math.inf}
+# What other optimizers would act on. To ignore one of these would give a wrong result.
+_OTHERS_OPTIONS = {
+    *("gamma", "rho", "eps", "betas", "alpha", "momentum", "dampening", "nesterov", "amsgrad"),
+    *("centered", "lr_decay", "initial_accumulator_value", "decoupled_weight_decay"),
+}
 
 
 def _require_range(name: str, value: object, limit: float) -> None:
@@ -24,10 +29,14 @@ def _require_range(name: str, value: object, limit: float) -> None:
 class RuleOptimizer(torch.optim.Optimizer):
     """Applies `rule(x, g, state, **hyperparameters)` to each parameter that has a gradient."""
 
+    takes_momentum = False  # a group's "momentum", which OneCycleLR and CyclicLR steer
+
     def __init__(self, params: ParamsT, rule: Rule, **hyperparameters: Any) -> None:
         self.rule = rule
         self.names = tuple(hyperparameters)  # schedulers add keys of their own to each group
-        super().__init__(params, hyperparameters)
+        super().__init__(
+            params, hyperparameters | ({"momentum": None} if self.takes_momentum else {})
+        )
 
     def __getstate__(self) -> dict[str, Any]:
         return {**super().__getstate__(), "rule": self.rule, "names": self.names}
@@ -36,8 +45,26 @@ class RuleOptimizer(torch.optim.Optimizer):
         self.check({**self.defaults, **param_group})
         super().add_param_group(param_group)
 
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        for group in state_dict["param_groups"]:
+            if "foreach" in group or not set(self.names) <= set(group):  # torch's have this key
+                raise CourseError(
+                    f"this checkpoint is another optimizer's, and {type(self).__name__} cannot "
+                    "use its memory: load it into the kind of optimizer that saved it"
+                )
+            self.check(group)
+        super().load_state_dict(state_dict)
+
     def check(self, group: dict[str, Any]) -> None:
-        """Refuse hyperparameters that are out of range."""
+        """Refuse hyperparameters that are out of range, or that the rule would ignore."""
+        for name in sorted(_OTHERS_OPTIONS.difference(self.defaults)):
+            if group.get(name):
+                raise CourseError(
+                    f"{type(self).__name__} has no option {name}: it takes "
+                    f"{', '.join(self.names)}, weight_decay and maximize"
+                )
+        if group.get("momentum") is not None:
+            _require_range("momentum", group["momentum"], 1)
         for name, limit in _UPPER_LIMITS.items():
             if name in group:
                 _require_range(name, group[name], limit)
@@ -51,8 +78,21 @@ class RuleOptimizer(torch.optim.Optimizer):
     def update(self, x: Tensor, g: Tensor, state: State, group: dict[str, Any]) -> Tensor:
         return self.rule(x, g, state, **{name: group[name] for name in self.names})
 
-    @torch.no_grad()
+    def _gradient(self, x: Tensor, g: Tensor, group: dict[str, Any]) -> Tensor:
+        """With torch's two common options, unless the rule has its own of those names."""
+        if group.get("maximize") and "maximize" not in self.names:
+            g = -g
+        if group.get("weight_decay") and "weight_decay" not in self.names:
+            g = g + group["weight_decay"] * x
+        return g
+
     def step(self, closure: Callable[[], Any] | None = None) -> Any:
+        if torch.compiler.is_compiling():  # a rule is any Python, and tracing could lose its state
+            return torch.compiler.disable(self._step)(closure)
+        return self._step(closure)
+
+    @torch.no_grad()
+    def _step(self, closure: Callable[[], Any] | None) -> Any:
         with torch.enable_grad():
             loss = closure() if closure else None
         for group in self.param_groups:
@@ -62,6 +102,8 @@ class RuleOptimizer(torch.optim.Optimizer):
                 x, g = parameter, parameter.grad.to_dense()
                 if x.is_complex():  # g * g must be a size, so treat the two parts as coordinates
                     x, g = torch.view_as_real(x), torch.view_as_real(g.resolve_conj())
+                state = State(x, self.state[parameter])
                 # The rule gets a copy, which it may remember after x has moved on.
-                x.copy_(self.update(x.clone(), g, State(x, self.state[parameter]), group))
+                x.copy_(self.update(x.clone(), self._gradient(x, g, group), state, group))
+                report_unwritten(state)
         return loss

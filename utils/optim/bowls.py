@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from utils.optim.state import Rule, State
+from utils.optim.state import Rule, State, report_unwritten
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +51,7 @@ def descend(problem: Bowl, rule: Rule, *, steps: int = 20, **hyperparameters: An
     for _ in range(steps):
         x = path[-1]
         path.append(rule(x.clone(), problem.gradient(x), state, **hyperparameters))
+    report_unwritten(state)
     return torch.stack(path)
 
 

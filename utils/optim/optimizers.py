@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import torch
 from torch import Tensor
 from torch.optim.optimizer import ParamsT
 
@@ -14,10 +15,10 @@ from utils.optim.state import State
 class Momentum(RuleOptimizer):
     """Lesson 1. Unlike in `torch.optim.SGD`, the rate is inside the velocity."""
 
+    takes_momentum = True  # as another name for gamma
+
     def __init__(self, params: ParamsT, lr: float = 0.01, gamma: float = 0.9) -> None:
         super().__init__(params, rules.momentum, lr=lr, gamma=gamma)
-        # OneCycleLR and CyclicLR demand this key, and steer gamma by writing it into each group.
-        self.defaults["momentum"] = None
 
     def update(self, x: Tensor, g: Tensor, state: State, group: dict[str, Any]) -> Tensor:
         if group.get("momentum") is not None:
@@ -35,10 +36,19 @@ class AdaGrad(RuleOptimizer):
 class RMSProp(RuleOptimizer):
     """Lesson 3. Unlike in `torch.optim.RMSprop`, eps is inside the root."""
 
+    takes_momentum = True
+
     def __init__(
         self, params: ParamsT, lr: float = 0.01, gamma: float = 0.9, eps: float = 1e-6
     ) -> None:
         super().__init__(params, rules.rmsprop, lr=lr, gamma=gamma, eps=eps)
+
+    def update(self, x: Tensor, g: Tensor, state: State, group: dict[str, Any]) -> Tensor:
+        if not group.get("momentum"):
+            return super().update(x, g, state, group)
+        direction = -super().update(torch.zeros_like(x), g, state, group | {"lr": 1})
+        state.v = group["momentum"] * state.v + direction
+        return x - group["lr"] * state.v
 
 
 class AdaDelta(RuleOptimizer):

@@ -1,10 +1,13 @@
 """What an update rule remembers from one step to the next."""
 
+import warnings
 from collections.abc import Callable
 from typing import Any
 
 import torch
 from torch import Tensor
+
+from utils.errors import CourseWarning
 
 
 class State:
@@ -13,20 +16,33 @@ class State:
     So `state.v = state.v + g` works in the very first step, with nothing to declare.
     """
 
-    __slots__ = ("__dict__", "_x")
+    _x: Tensor
+    _memory: dict[str, Any]
+    _blanks: dict[str, Any]  # what was handed out for names that had no value yet
 
     def __init__(self, x: Tensor, memory: dict[str, Any] | None = None) -> None:
-        self._x = x
-        if memory is not None:
-            self.__dict__ = memory
+        vars(self).update(_x=x, _memory={} if memory is None else memory, _blanks={})
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        return self.__dict__.setdefault(name, 0 if name == "t" else torch.zeros_like(self._x))
+        if name not in self._memory:
+            blank = 0 if name == "t" else torch.zeros_like(self._x)
+            self._memory[name] = self._blanks[name] = blank
+        return self._memory[name]
 
-    def __setattr__(self, name: str, value: Any) -> None:  # tells type checkers that any name goes
-        super().__setattr__(name, value)
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._memory[name] = value
+        self._blanks.pop(name, None)
+
+
+def report_unwritten(state: State) -> None:
+    """A name that was read but not written, as after a typo, is zero for ever."""
+    while state._blanks:
+        name, blank = state._blanks.popitem()
+        if not getattr(blank, "_version", 0):  # torch counts each change made in place
+            message = f"the rule reads state.{name} but does not write it, so it stays zero"
+            warnings.warn(CourseWarning(message), stacklevel=3)
 
 
 Rule = Callable[..., Tensor]

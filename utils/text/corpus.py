@@ -1,12 +1,18 @@
 """A text as numbers: its vocabulary, and the id of every token."""
 
-from collections import Counter
+from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
+from numbers import Real
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from utils.errors import CourseError
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,22 +29,27 @@ class Corpus:
     line_starts: NDArray[np.int64]
     rare_tokens: int = 0  # left out, since their words fell short of `min_count`
     sources: tuple[str, ...] = ()  # the names of the files read
+    min_count: int = 1
 
     @classmethod
-    def from_lines(cls, lines: Iterable[Sequence[str]], min_count: int = 1) -> "Corpus":
-        """Number the words by falling count, ties in alphabetical order; drop the rare ones."""
-        lines = list(lines)
-        counts = Counter(word for line in lines for word in line)
-        words = sorted((w for w in counts if counts[w] >= min_count), key=lambda w: (-counts[w], w))
-        index = {word: i for i, word in enumerate(words)}
-        rows = [row for line in lines if (row := [index[w] for w in line if w in index])]
-        return cls(
-            words,
-            np.array([counts[word] for word in words], dtype=np.int64),
-            np.array([i for row in rows for i in row], dtype=np.int32),
-            np.cumsum([0, *map(len, rows)], dtype=np.int64),
-            rare_tokens=sum(count for count in counts.values() if count < min_count),
-        )
+    def from_lines(cls, lines: Iterable[Iterable[Any]], min_count: int = 1) -> "Corpus":
+        """Number the tokens of each line, and drop the rare words. The token 7 is the word "7"."""
+        places: defaultdict[Any, int] = defaultdict(count().__next__)  # in order of first sight
+        seen, line_ends = array("i"), array("q", [0])
+        for line in lines:
+            seen.extend(map(places.__getitem__, _tokens(line)))
+            line_ends.append(len(seen))
+        spellings = np.array([_spelling(token) for token in places], dtype=object)
+        words, word_of_place = np.unique(spellings, return_inverse=True)
+        tokens = word_of_place.astype(np.int32)[np.asarray(seen)]
+        counts = np.bincount(tokens, minlength=len(words)) * (words != "")
+        kept, new_ids = rank_words(words.tolist(), counts, min_count)
+        ids = new_ids[tokens]
+        ends = np.asarray(line_ends)
+        line_starts = np.unique(ends - np.searchsorted(np.flatnonzero(ids < 0), ends))
+        rare_tokens = int(counts.sum() - line_starts[-1])
+        words = words[kept].tolist()
+        return cls(words, counts[kept], ids[ids >= 0], line_starts, rare_tokens, (), min_count)
 
     def __repr__(self) -> str:
         return (
@@ -68,3 +79,52 @@ class Corpus:
     def line_numbers(self) -> NDArray[np.int32]:
         """For each token, the line that it stands in."""
         return np.repeat(np.arange(self.line_count, dtype=np.int32), np.diff(self.line_starts))
+
+
+def rank_words(
+    words: Sequence[str], counts: NDArray[np.int64], min_count: int
+) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+    """The places of the kept words by falling count, ties in alphabetical order.
+
+    Also the new id of every word, which is -1 for those that are dropped.
+    """
+    frequent = np.flatnonzero(counts >= max(min_count, 1)).tolist()
+    kept = np.array(sorted(frequent, key=words.__getitem__), dtype=np.int64)
+    kept = kept[np.argsort(-counts[kept], kind="stable")]
+    new_ids = np.full(len(words), -1, np.int32)
+    new_ids[kept] = np.arange(len(kept))
+    return kept, new_ids
+
+
+def is_missing(value: object) -> bool:
+    """None, NaN or pandas' NA."""
+    return (
+        value is None
+        or type(value).__name__ == "NAType"
+        or isinstance(value, Real)
+        and value != value
+    )
+
+
+def _tokens(line: Any) -> Iterable[Any]:
+    if is_missing(line):
+        return ()
+    if isinstance(line, str | bytes | dict) or not isinstance(line, Iterable):
+        raise CourseError(
+            f"each line must be a list of tokens, not {line!r:.50}: "
+            "cut sentences first, as in [tokenize(sentence) for sentence in sentences]"
+        )
+    tokens = line.tolist() if hasattr(line, "tolist") else line
+    if isinstance(tokens, list) and tokens and isinstance(tokens[0], list | dict):
+        _spelling(tokens[0])
+    return tokens
+
+
+def _spelling(token: Any) -> str:
+    if is_missing(token):
+        return ""
+    if isinstance(token, Real) and float(token).is_integer():  # beside a NaN, ids are floats
+        return str(int(token))  # type: ignore[call-overload]
+    if not isinstance(token, str):
+        raise CourseError(f"a token must be a string or a whole number, not {token!r:.50}")
+    return str(token)

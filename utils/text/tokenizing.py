@@ -1,10 +1,8 @@
-"""From text to words, in any script."""
+"""From text to words, in any script that has spaces."""
 
 import unicodedata
 
 import regex
-
-from utils.text.chinese import space_chinese
 
 _APOSTROPHES = regex.compile("[’‘ʼ´]")
 # Soft hyphens, direction marks and their like. The joiners are part of Persian and Indic
@@ -12,7 +10,10 @@ _APOSTROPHES = regex.compile("[’‘ʼ´]")
 _INVISIBLE = regex.compile(r"(?![\u200b-\u200d])\p{Default_Ignorable_Code_Point}")
 _SIGNS = regex.compile("[™℠]")  # NFKC would glue them to a word as letters
 _LINK_TARGET = r"\]\([^()\x00-\x20]*\)"  # in Markdown: [text](target)
-_ADDRESS = regex.compile(r"https?://[^\P{ASCII}\x00-\x20)>\]\"]+|" + _LINK_TARGET)
+_EMBEDDED_FILE = r"data:[a-z0-9/+.;=-]{0,99};base64,[a-z0-9+/=]*"
+_ADDRESS = regex.compile(
+    rf"https?://[^\P{{ASCII}}\x00-\x20)>\]\"]+|{_LINK_TARGET}|{_EMBEDDED_FILE}"
+)
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*+"
 _WORD = regex.compile(rf"{_LETTERS}(?:['\u200c\u200d]{_LETTERS})*+")
 
@@ -32,8 +33,3 @@ def split_words(text: str) -> list[str]:
     if text.isascii() and text.isalnum():
         return [text]
     return _WORD.findall(_ADDRESS.sub(" ", text))
-
-
-def tokenize(text: str) -> list[str]:
-    """The words of a text: "Don't PANIC, 我喜欢猫" -> ["don't", "panic", "我", "喜欢", "猫"]."""
-    return split_words(space_chinese(text))

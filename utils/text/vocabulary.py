@@ -16,4 +16,5 @@ def keep_words(corpus: Corpus, start: int, stop: int) -> Corpus:
         np.unique(kept_before[corpus.line_starts]),  # an emptied line starts where the next does
         corpus.rare_tokens + int(corpus.counts[stop:].sum()),
         corpus.sources,
+        corpus.min_count,
     )

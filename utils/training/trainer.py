@@ -2,12 +2,13 @@
 
 from dataclasses import asdict
 from itertools import compress
+from typing import Any
 
 from utils.errors import CourseError
 from utils.progress import progress_bar
-from utils.text import read_corpus
+from utils.reading import read_corpus
+from utils.reading.files import Paths
 from utils.text.corpus import Corpus
-from utils.text.files import Paths
 from utils.training.amount import check_corpus, check_subsampling, has_context, suit_to_text
 from utils.training.settings import Settings
 from utils.training.watch import Watch
@@ -29,7 +30,7 @@ def train(
     seed: int | None = None,
     device: str = "auto",
     backend: str = "auto",
-    encoding: str | None = None,
+    **reading: Any,
 ) -> WordVectors:
     """Train "skipgram", "cbow", "fasttext" or "glove" on a Corpus, a path or a list of paths.
 
@@ -52,7 +53,7 @@ def train(
         backend=backend,
     )
     if not isinstance(corpus, Corpus):
-        corpus = read_corpus(corpus, settings.min_count, encoding)
+        corpus = read_corpus(corpus, settings.min_count, **reading)
     elif min_count is not None and corpus.counts.min(initial=min_count) < min_count:
         raise CourseError("a Corpus has its words already: give min_count when reading the text")
     check_corpus(corpus)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from utils.errors import CourseError
+from utils.signals import sigterm_as_interrupt
 
 
 def check_writable(path: Path) -> None:
@@ -20,7 +21,7 @@ def check_writable(path: Path) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once it is complete and on the disk."""
-    with _draft_beside(path) as draft:
+    with sigterm_as_interrupt(), _draft_beside(path) as draft:
         with draft.open("wb") as file:
             yield file
             file.flush()

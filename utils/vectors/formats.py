@@ -2,16 +2,18 @@
 
 import gzip
 import re
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
-from utils.errors import CourseError
+from utils.errors import CourseError, option, warn
 from utils.limits import LONGEST_ROW
-from utils.text.files import BLOCK_BYTES, explained, unpacked
+from utils.reading.decoding import byte_blocks, explained, unpacked
+from utils.reading.files import visible_members
 from utils.vectors import npz, word2vec
 from utils.vectors.atomic import check_writable, replacing
-from utils.vectors.contents import Contents, check_contents
+from utils.vectors.stored import Contents, check_contents
 
 Writer = Callable[[Any, Contents], None]
 
@@ -28,21 +30,41 @@ _FOREIGN = {
     rb"\x93NUMPY": "a NumPy array without words: export word2vec text or binary instead",
     rb"\x1f\x8b": "compressed: add .gz to its name",
 }
+_NOTICE = re.compile(r"(^|/)(readme|licen[cs]e|copying|notice)[^/]*$", re.IGNORECASE)
 
 
 def load(path: Path, limit: int | None = None) -> Contents:
     if limit is not None and limit < 1:
-        raise CourseError(f"limit must be at least 1, not {limit}")
-    remedy = "vectors must be word2vec or GloVe files with words in UTF-8"
-    with explained(path, remedy), path.open("rb") as raw, unpacked(raw, path) as file:
+        raise CourseError(f"{option('limit')} must be at least 1, not {limit}")
+    with explained(path), path.open("rb") as raw, unpacked(raw, path) as file:
         head = file.read(LONGEST_ROW)
-        for signature, kind in _FOREIGN.items():
-            if re.match(signature, head):
-                raise CourseError(f"{path} is {kind}")
-        if head.startswith(b"PK\x03\x04"):
-            file.seek(0)
-            return npz.read(file, path, limit)
-        return word2vec.read(head, iter(lambda: file.read(BLOCK_BYTES), b""), path, limit)
+        if not head.startswith(b"PK\x03\x04"):
+            return _read_rows(head, file, path, limit)
+        with zipfile.ZipFile(file) as archive:
+            names = archive.namelist()
+            if path.suffix.lower() == ".npz" or any(name.endswith(".npy") for name in names):
+                return npz.read(archive, path, limit)
+            member = _only_member(archive, path)
+            inner = path / member.filename.lstrip("/")
+            with archive.open(member) as packed, unpacked(packed, inner) as rows:
+                return _read_rows(rows.read(LONGEST_ROW), rows, inner, limit)
+
+
+def _read_rows(head: bytes, file: IO[bytes], path: Path, limit: int | None) -> Contents:
+    for signature, kind in _FOREIGN.items():
+        if re.match(signature, head):
+            raise CourseError(f"{path} is {kind}")
+    return word2vec.read(head, byte_blocks(file), path, limit)
+
+
+def _only_member(archive: zipfile.ZipFile, path: Path) -> zipfile.ZipInfo:
+    members = [m for m in visible_members(archive, path) if not _NOTICE.search(m.filename)]
+    if any(member.filename.endswith(".pkl") for member in members):
+        raise CourseError(f"{path} is a PyTorch pickle: export word2vec text instead")
+    if len(members) != 1:
+        names = ", ".join(member.filename for member in members[:8])
+        raise CourseError(f"{path} holds {len(members)} files ({names}): unpack the one you want")
+    return members[0]
 
 
 def check_destination(path: Path) -> None:
@@ -68,6 +90,8 @@ def save(path: Path, contents: Contents) -> None:
                 write(packed, contents)
         else:
             write(file, contents)
+    if contents.ngram_vectors is not None and write is not npz.write:
+        warn(f"{path} cannot hold the n-grams that give unknown words a vector: only .npz can")
 
 
 def _writer(path: Path) -> Writer:

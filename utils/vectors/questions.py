@@ -2,56 +2,179 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import permutations
 from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
 
-from utils.errors import CourseError
-from utils.text.files import explained, numbered_lines, text_blocks, unpacked
+from utils.errors import CourseError, option, warn
+from utils.limits import MOST_ANALOGY_PAIRS
+from utils.reading.columns import Column, find_column, listed
+from utils.reading.decoding import byte_blocks, decode, explained, numbered_rows, unpacked
+from utils.reading.tables import TITLE_ROWS
 from utils.text.tokenizing import normalise
 
-_RATING = re.compile(r"[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d{1,2})?")
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d{1,2})?")
+_WORD_NAME = re.compile(r"(word|term|w|lemma|concept)[ _]?[12ab]")
+_SPREAD_NAME = re.compile(r"\b(sd|std|stdev|var)|_sd|_std")
+_RATING_NAMES = [  # from the surest to the least sure
+    re.compile(r".*(\b|_)(mean|average|avg|gold)(\b|_).*"),
+    re.compile(r"simlex\W?(999)?|sim|similarity|relatedness|score|rating"),
+]
 
 
-def read_pairs(path: Path, encoding: str | None = None) -> list[tuple[str, str, float]]:
-    """Rows of two words and a rating, perhaps under a row of column names."""
-    pairs = []
-    for row, (number, cells) in enumerate(_rows(path, encoding)):
-        if len(cells) == 3 and cells[0] and cells[1] and _RATING.fullmatch(cells[2]):
-            pairs.append((cells[0], cells[1], float(cells[2].replace(",", "."))))
-        elif not (row == 0 and len(cells) == 3 and cells[2][0].isalpha() and cells[2] != "nan"):
-            raise CourseError(
-                f"{path}, line {number}: expected two words and a rating, not {_shown(cells)}"
-            )
-    if not pairs:
-        raise CourseError(f"{path} holds no word pairs")
+class Row(NamedTuple):
+    number: int
+    cells: list[str]
+
+    def cell(self, place: int) -> str:
+        return self.cells[place] if place < len(self.cells) else ""
+
+
+def read_pairs(
+    path: Path, encoding: str | None = None, column: Column = None
+) -> list[tuple[str, str, float]]:
+    """Two words and a rating from each row of a table, which may have a title and other columns."""
+    above, rows = _split_off_title(list(_rows(path, encoding)), path)
+    width = Counter(len(row.cells) for row in rows if _is_rated(row)).most_common(1)[0][0]
+    header = above[-1].cells if above and len(above[-1].cells) >= 3 else []
+    names = [Row(0, header).cell(n) or str(n + 1) for n in range(max(width, len(header)))]
+    first, second = _word_columns(rows, names)
+    places = _rating_columns(rows, names, first, second, column, path)
+    pairs, unrated = [], []
+    for row in rows:
+        a, b, ratings = row.cell(first), row.cell(second), [*filter(None, map(row.cell, places))]
+        overlong = len(row.cells) > len(names) == 3  # as with a decimal comma between commas
+        if not (a and b and all(map(_NUMBER.fullmatch, ratings))) or overlong:
+            raise _misfit(path, row, "two words and a rating")
+        if ratings:
+            pairs.append((a, b, fmean(map(_value, ratings))))
+        else:
+            unrated.append(row.number)
+    if unrated:
+        warn(f"{path}, line {unrated[0]}: no rating; left out such pairs, {len(unrated):,} in all")
     return pairs
 
 
+def _value(cell: str) -> float:
+    return float(cell.replace(",", "."))
+
+
+def _is_rated(row: Row) -> bool:
+    numbers = [bool(_NUMBER.fullmatch(cell)) for cell in row.cells if cell]
+    return len(numbers) >= 3 and (any(numbers[2:]) or numbers == [True, False, False])
+
+
+def _split_off_title(rows: list[Row], path: Path) -> tuple[list[Row], list[Row]]:
+    """The rows above the pairs, and the pairs. Column names may be numbers, one for each rater."""
+    if not rows:
+        raise CourseError(f"{path} holds no word pairs")
+    start = next((n for n, row in enumerate(rows[: TITLE_ROWS + 1]) if _is_rated(row)), None)
+    if start is None:
+        raise _misfit(path, rows[min(1, len(rows) - 1)], "two words and a rating")
+    if start + 1 < len(rows):
+        top, below = rows[start].cells, rows[start + 1].cells
+        raters = [cell for cell in top if _NUMBER.fullmatch(cell)]
+        more_numbers = sum(bool(_NUMBER.fullmatch(cell)) for cell in below) > len(raters)
+        counting = len(raters) > 1 and raters == [str(n + 1) for n in range(len(raters))]
+        named = sum(bool(_WORD_NAME.fullmatch(cell)) for cell in top) == 2
+        start += counting and (more_numbers or named)
+    return rows[:start], rows[start:]
+
+
+def _is_numeric(rows: list[Row], place: int) -> bool:
+    cells = [cell for row in rows if (cell := row.cell(place))]
+    return 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) > len(cells)
+
+
+def _word_columns(rows: list[Row], names: list[str]) -> list[int]:
+    """Those named so, else the two that vary most: a part of speech has few values."""
+    named = [n for n, name in enumerate(names) if _WORD_NAME.fullmatch(name)]
+    if len(named) == 2:
+        return named
+    texts = [n for n in range(len(names)) if not _is_numeric(rows, n)]
+    variety = {n: len({row.cell(n) for row in rows if " " not in row.cell(n)}) for n in texts}
+    varied = [n for n in texts if variety[n] > max(variety.values()) / 10]
+    return next(places for places in (varied, texts, [0, 1]) if len(places) >= 2)[:2]
+
+
+def _rating_columns(
+    rows: list[Row], names: list[str], first: int, second: int, column: Column, path: Path
+) -> list[int]:
+    """The rating's column, or a column for each rater."""
+    if column is not None:
+        if (place := find_column(names, normalise(str(column)))) is None:
+            raise CourseError(f"{path} has no column {column!r}: its columns are {listed(names)}")
+        return [place]
+    numeric = [n for n in range(len(names)) if n not in (first, second) and _is_numeric(rows, n)]
+    # An index stands before the words.
+    places = [n for n in numeric if n > first or _RATING_NAMES[1].fullmatch(names[n])]
+    if len(places) == 1:
+        return places
+    for pattern in _RATING_NAMES:
+        named = [
+            n for n in places if pattern.fullmatch(names[n]) and not _SPREAD_NAME.search(names[n])
+        ]
+        if len(named) == 1:
+            return named
+    stems = {names[n].rstrip("0123456789") for n in places}
+    if len(places) > 2 and all(_starts_with_mean(row, places) for row in rows):
+        return places[:1]
+    if len(stems) == 1 and [names[n].removeprefix(*stems) for n in places[:2]] == ["1", "2"]:
+        return places
+    raise CourseError(
+        f"{path}, line {rows[0].number}: cannot tell the rating among the columns {listed(names)}: "
+        f"name it, as in {option('column', names[(places or [-1])[0]])}"
+    )
+
+
+def _starts_with_mean(row: Row, places: list[int]) -> bool:
+    """Whether the first number is the mean of those after it, as in a set with no column names."""
+    numbers = [_value(cell) for cell in row.cells[places[0] :] if _NUMBER.fullmatch(cell)]
+    return len(numbers) > 2 and abs(numbers[0] - fmean(numbers[1:])) < 0.051
+
+
 def read_analogies(path: Path, encoding: str | None = None) -> dict[str, list[list[str]]]:
-    """Rows of four words, by category; a row such as ": capitals" starts a category."""
+    """Rows of four words, by category; a row such as ": capitals" starts a category.
+
+    In a set with two words a row, each row is asked against every other.
+    """
     categories: dict[str, list[list[str]]] = {}
-    name = "questions"
-    for number, cells in _rows(path, encoding):
-        if cells[0].startswith(":"):
-            name = " ".join(cells).lstrip(": ")
-        elif len(cells) == 4 and all(cells):
-            categories.setdefault(name, []).append(cells)
+    name, rows = "questions", list(_rows(path, encoding))
+    width = 2 if all(len(cells) == 2 or cells[0].startswith(":") for _, cells in rows) else 4
+    for row in rows:
+        if row.cells[0].startswith(":"):
+            name = " ".join(row.cells).lstrip(": ")
+        elif len(row.cells) == width and all(row.cells):
+            categories.setdefault(name, []).append(row.cells)
         else:
-            raise CourseError(f"{path}, line {number}: expected four words, not {_shown(cells)}")
-    if not categories:
+            raise _misfit(path, row, "four words, or two in every row")
+    if width == 2:
+        if max(map(len, categories.values()), default=0) > MOST_ANALOGY_PAIRS:
+            raise CourseError(f"{path} has over {MOST_ANALOGY_PAIRS:,} rows in one category")
+        categories = {
+            name: [ab + cd for ab, cd in permutations(pairs, 2)]
+            for name, pairs in categories.items()
+        }
+    if not any(categories.values()):
         raise CourseError(f"{path} holds no analogy questions")
     return categories
 
 
-def _rows(path: Path, encoding: str | None) -> Iterator[tuple[int, list[str]]]:
+def _rows(path: Path, encoding: str | None) -> Iterator[Row]:
     """The normalised cells of each line that is neither empty nor a comment."""
-    with explained(path), path.open("rb") as file:
-        blocks = text_blocks(unpacked(file, path), str(path), encoding)
-        for number, line in numbered_lines(blocks, path):
+    with explained(path, encoding), path.open("rb") as file:
+        for number, line in numbered_rows(
+            decode(byte_blocks(unpacked(file, path)), encoding), path
+        ):
             line = normalise(line).strip(" \n")
-            if delimiter := next((d for d in "\t;," if line.count(d) >= 2), None):
+            # One comma may be a decimal one, in a row that spaces part.
+            fewest = 2 if len(line.split()) > 2 else 1
+            if separator := next((s for s in "\t;|," if line.count(s) >= fewest), None):
                 try:
-                    [cells] = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
+                    [cells] = csv.reader([line], delimiter=separator, skipinitialspace=True)
                 except csv.Error as error:
                     raise CourseError(f"{path}, line {number}: {error}") from None
                 cells = [cell.strip() for cell in cells]
@@ -60,8 +183,9 @@ def _rows(path: Path, encoding: str | None) -> Iterator[tuple[int, list[str]]]:
             while cells and not cells[-1]:  # spreadsheets pad their rows
                 cells.pop()
             if cells and not line.lstrip('"').startswith(("#", "sep=")):  # Excel's hint
-                yield number, cells
+                yield Row(number, cells)
 
 
-def _shown(cells: list[str]) -> str:
-    return repr(" | ".join(cells)[:80])
+def _misfit(path: Path, row: Row, expected: str) -> CourseError:
+    shown = " | ".join(row.cells)[:80]
+    return CourseError(f"{path}, line {row.number}: expected {expected}, not {shown!r}")

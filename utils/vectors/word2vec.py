@@ -1,24 +1,22 @@
 """word2vec's text and binary formats, and GloVe's, which is the text without its header."""
 
 import re
-import warnings
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
+from statistics import median_low
 from typing import IO
 
 import numpy as np
 
-from utils.errors import CourseError
-from utils.limits import LONGEST_WORD
-from utils.text.files import decode, numbered_lines
-from utils.vectors.contents import Contents, Floats, check_rows, check_size
-
-Batch = tuple[list[str], Floats]
+from utils.errors import CourseError, warn
+from utils.reading.decoding import decode, numbered_rows
+from utils.vectors.binary_rows import binary_batches
+from utils.vectors.stored import NUMBERS_PER_BATCH, Batch, Contents, check_rows, check_size
 
 _HEADER = re.compile(r"[ \t]*([0-9]{1,30})[ \t]+([0-9]{1,30})\s*")
 _NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|inf(inity)?)", re.I | re.ASCII)
-_NUMBERS_PER_BATCH = 200_000
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def write_text(file: IO[bytes], contents: Contents) -> None:
@@ -43,10 +41,9 @@ def read(head: bytes, rest: Iterable[bytes], path: Path, limit: int | None) -> C
     if header and _is_binary(body, int(header[2]), path):
         count, dim = int(header[1]), int(header[2])
         check_size(path, count, dim)
-        rows = islice(_binary_rows(chain([body], rest), dim, path), limit)
-        return _collect(_binary_batches(rows, dim), count, dim, path, limit)
+        return _collect(binary_batches(body, rest, dim, path, limit), count, dim, path, limit)
 
-    lines = numbered_lines(decode(chain([head], rest)), path)
+    lines = numbered_rows(decode(chain([head], rest), errors="surrogateescape"), path)
     if (first := next(lines, None)) is None:
         raise CourseError(f"{path} is empty")
     if header := _HEADER.fullmatch(first[1]):
@@ -60,7 +57,8 @@ def read(head: bytes, rest: Iterable[bytes], path: Path, limit: int | None) -> C
                 "nor a word followed by numbers"
             )
     check_size(path, promised or 0, dim)
-    return _collect(_text_batches(islice(lines, limit), dim, path), promised, dim, path, limit)
+    batches = _text_batches(islice(lines, limit), dim, path, promised is not None)
+    return _collect(batches, promised, dim, path, limit)
 
 
 def _is_binary(body: bytes, dim: int, path: Path) -> bool:
@@ -69,7 +67,11 @@ def _is_binary(body: bytes, dim: int, path: Path) -> bool:
     first_row = body.lstrip(b"\r\n").partition(b"\n")[0].decode("latin-1")
     if _count_numbers(_fields(first_row)) >= dim:
         return named_binary and dim == 1  # four bytes can spell a number by chance
-    return named_binary or bool(re.search(rb"[\0-\x08\xf5-\xff]", body[:4096]))
+    # A word in another encoding may hold any high byte, but no control byte.
+    text_rows = re.search(rb"( -?\d\.\d+){2}", body[:4096])
+    return named_binary or bool(
+        re.search(rb"[\0-\x08]" if text_rows else rb"[\0-\x08\xf5-\xff]", body[:4096])
+    )
 
 
 def _collect(
@@ -78,8 +80,11 @@ def _collect(
     """Join the batches. Memory grows with what is read, never with what the header claims."""
     words: dict[str, None] = {}
     numbers = bytearray()
-    repeated = []
+    repeated, garbled = [], []
     for batch_words, matrix in batches:
+        if _STRAY_BYTE.search("".join(batch_words)):
+            garbled += [_spelt_out(word) for word in batch_words if _STRAY_BYTE.search(word)]
+            batch_words = list(map(_spelt_out, batch_words))
         check_rows(path, batch_words, matrix)
         fresh = []
         for row, word in enumerate(batch_words):
@@ -91,6 +96,8 @@ def _collect(
         numbers += matrix[fresh].tobytes()
         check_size(path, len(words), dim)
     found = len(words) + len(repeated)
+    if found - 1 == promised and next(reversed(words)) == "<unk>":
+        promised = found  # GloVe adds this row, and leaves it out of its count
     if promised is not None and (found > promised or found < promised and found != limit):
         last = f", the last being {next(reversed(words))!r}" if words else ""
         fault = "is cut short" if found < promised else "has too many rows"
@@ -99,41 +106,30 @@ def _collect(
         )
     if repeated:
         examples = ", ".join(map(repr, repeated[:3]))
-        warnings.warn(
-            f"{path} repeats {len(repeated):,} of its words ({examples}): kept the first of each",
-            stacklevel=5,
+        warn(f"{path} repeats {len(repeated):,} of its words ({examples}): kept the first of each")
+    if garbled:
+        warn(
+            f"{path} has words that are not UTF-8, {len(garbled):,} in all "
+            f"({', '.join(garbled[:3])}): their stray bytes are spelt out"
         )
     return Contents(list(words), np.frombuffer(numbers, np.float32).reshape(-1, dim))
 
 
-def _binary_rows(blocks: Iterable[bytes], dim: int, path: Path) -> Iterator[tuple[str, bytes]]:
-    data = b""
-    for block in blocks:
-        data, start = data + block, 0
-        while (space := data.find(b" ", start)) >= 0 and (end := space + 1 + 4 * dim) <= len(data):
-            yield data[start:space].lstrip(b"\n").decode(), data[space + 1 : end]
-            start = end
-        data = data[start:]
-        if len(data) > 4 * (LONGEST_WORD + dim + 1):
-            raise CourseError(f"{path} is damaged: a word runs past {LONGEST_WORD:,} characters")
-    if data.strip():
-        word = data.strip().partition(b" ")[0][:50].decode(errors="replace")
-        raise CourseError(f"{path} is cut short at the word {word!r}")
+def _spelt_out(word: str) -> str:
+    """Stray bytes as escapes, which keep two such words apart where "\\ufffd" would not."""
+    return word.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
-def _binary_batches(rows: Iterator[tuple[str, bytes]], dim: int) -> Iterator[Batch]:
-    while batch := list(islice(rows, _NUMBERS_PER_BATCH // dim)):
-        words, vectors = zip(*batch, strict=True)
-        matrix = np.frombuffer(b"".join(vectors), "<f4").reshape(-1, dim)
-        yield list(words), matrix.astype(np.float32, copy=False)
-
-
-def _text_batches(lines: Iterator[tuple[int, str]], dim: int, path: Path) -> Iterator[Batch]:
-    while batch := list(islice(lines, _NUMBERS_PER_BATCH // dim)):
+def _text_batches(
+    lines: Iterator[tuple[int, str]], dim: int, path: Path, has_header: bool
+) -> Iterator[Batch]:
+    while batch := list(islice(lines, NUMBERS_PER_BATCH // dim)):
         try:
             words, matrix = _parse([line.rstrip(" \t\n").split(" ", 1) for _, line in batch], dim)
         except ValueError:  # a word with spaces, other spacing, or a fault
-            words, matrix = _parse([_split_with_care(*line, dim, path) for line in batch], dim)
+            # Where the header is wrong, every row is too long.
+            sure = has_header and any(_count_numbers(_fields(line)) == dim for _, line in batch)
+            words, matrix = _parse([_split_with_care(*row, dim, path, sure) for row in batch], dim)
         if not batch[-1][1].endswith(("\n", " ")):
             _check_last_number(*batch[-1], dim, path)
         yield words, matrix
@@ -147,10 +143,13 @@ def _parse(rows: list[list[str]], dim: int) -> Batch:
     return [word for word, _ in rows], matrix
 
 
-def _split_with_care(number: int, line: str, dim: int, path: Path) -> list[str]:
-    """A row's word and numbers. The word may hold spaces, but not end in a number after one."""
+def _split_with_care(number: int, line: str, dim: int, path: Path, sure_of_dim: bool) -> list[str]:
+    """A row's word and numbers. The word may hold spaces: "route 66", but not "route 0.1234"."""
     fields = _fields(line)
-    if (found := _count_numbers(fields)) != dim:
+    found = _count_numbers(fields)
+    usual = max(median_low(map(_decimals, fields[-dim:])), 1) if found > dim else 0
+    in_word = sure_of_dim and all(_decimals(field) < usual for field in fields[-found:-dim])
+    if found < dim or found > dim and not in_word:
         raise CourseError(
             f"{path}, line {number}: expected a word and {dim} numbers, but the row of "
             f"{fields[0][:50]!r} ends in {found}"
@@ -163,12 +162,16 @@ def _split_with_care(number: int, line: str, dim: int, path: Path) -> list[str]:
 
 def _check_last_number(number: int, line: str, dim: int, path: Path) -> None:
     """Programs end every row with a newline, so a file without one may have lost digits."""
-    *others, last = (len(field.partition(".")[2]) for field in _fields(line)[-dim:])
+    *others, last = map(_decimals, _fields(line)[-dim:])
     if last < min(others, default=0):
         raise CourseError(
             f"{path}, line {number}: seems cut short in its last number; if not, add a newline"
         )
-    warnings.warn(f"{path}, line {number}: no final newline, so it may be cut short", stacklevel=7)
+    warn(f"{path}, line {number}: no final newline, so it may be cut short")
+
+
+def _decimals(number: str) -> int:
+    return len(number.partition(".")[2])
 
 
 def _fields(line: str) -> list[str]:

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from utils.errors import CourseError
-from utils.text.files import AnyPath
-from utils.text.tokenizing import normalise, split_words
+from utils.errors import CourseError, option
+from utils.reading.files import AnyPath
+from utils.text.tokenizing import normalise
 from utils.vectors import formats
-from utils.vectors.contents import Contents, Floats
+from utils.vectors.stored import Contents, Floats
 
 if TYPE_CHECKING:
     import torch
@@ -143,7 +143,7 @@ class WordVectors:
     ) -> list[tuple[str, float]]:
         """The words nearest to any vector, each with its cosine."""
         if count < 1:
-            raise CourseError(f"count must be at least 1, not {count}")
+            raise CourseError(f"{option('count')} must be at least 1, not {count}")
         excluded = {self.find(word) for word in exclude}
         cosines = self.unit @ unit_length(np.asarray(vector, dtype=np.float32))
         best = np.argsort(-cosines, kind="stable")[: count + len(excluded)].tolist()
@@ -157,6 +157,5 @@ class WordVectors:
 
 
 def _as_in_text(word: str) -> str:
-    """What reading a text makes of this word: "Dog," -> "dog"."""
-    words = split_words(word)
-    return words[0] if len(words) == 1 else normalise(word).strip()
+    """Without the punctuation of a sentence round it: "(Dog)," -> "dog", but "C++" -> "c++"."""
+    return normalise(word).strip().lstrip("\"'([{“„«「『《¿¡").rstrip("\"')]}”»」』》.,;:!?。、")

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from utils.jit import inline, kernel
 from utils.text.cooccurrence import count_cooccurrences
 from utils.text.corpus import Corpus
-from utils.training.compiled.jit import inline, kernel
 from utils.training.compiled.rows import Table, new_table, numbers, random_table
 from utils.training.compiled.sampling import below, random_bits
 from utils.training.compiled.simd import dot, load, prefetch, sqrt, store

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from utils.training.compiled.jit import inline, kernel
+from utils.jit import inline, kernel
 from utils.training.compiled.rows import Table
 from utils.training.compiled.sampling import Windows
 from utils.training.compiled.simd import Vector, dot, load, prefetch, store

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from utils.training.compiled.jit import inline, kernel
+from utils.jit import inline, kernel
 
 ONE = 2**32  # chances are kept as whole numbers out of this
 

@@ -3,9 +3,6 @@
 Inside a kernel, `load(table[i])` gives a vector that has + - * /, `dot` and `sqrt`, and lives in
 the processor's registers. Left to vectorize loops by itself, the compiler makes slower code, and
 orders each sum to suit the processor. Here the order is fixed, so all processors agree.
-
-numba's cache watches only the file that a kernel stands in. After editing this one, delete the
-`__pycache__` folder beside it.
 """
 
 import operator

@@ -5,15 +5,15 @@ and looks each piece up in a hash table, and the tokenizer sees each distinct pi
 """
 
 from array import array
+from collections.abc import Callable
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-from utils.errors import CourseError
+from utils.errors import CourseError, option
+from utils.jit import kernel
 from utils.limits import LONGEST_WORD, MOST_WORDS
-from utils.text.corpus import Corpus
-from utils.text.tokenizing import split_words
+from utils.text.corpus import Corpus, rank_words
 
 Bytes = NDArray[np.uint8]
 Ints = NDArray[np.int32]
@@ -26,7 +26,8 @@ SLOTS = 1 << 21
 class Numbering:
     """Collects a text in four bytes a token, with words numbered as they first appear."""
 
-    def __init__(self) -> None:
+    def __init__(self, split: Callable[[str], list[str]]) -> None:
+        self.split = split  # finds the words in a piece
         self.words = {"\n": LINE_END}
         self.tokens = array("i")
         self._forget_pieces(SLOTS)
@@ -57,7 +58,7 @@ class Numbering:
     def _learn(self, pieces: list[str], source: str) -> None:
         words, piece_words = self.words, self.piece_words
         for piece in pieces:
-            for word in split_words(piece):
+            for word in self.split(piece):
                 if len(word) > LONGEST_WORD:
                     raise CourseError(
                         f"{source} has a word of over {LONGEST_WORD:,} characters: {word[:20]}..."
@@ -78,12 +79,9 @@ class Numbering:
         if counts.max() < min_count:
             raise CourseError(
                 f"no word occurs {min_count} times (the commonest, {words[counts.argmax()]!r}, "
-                f"has {counts.max()}): bring more text or lower --min-count"
+                f"has {counts.max()}): bring more text or lower {option('min_count')}"
             )
-        kept = np.array(sorted(np.flatnonzero(counts >= min_count).tolist(), key=words.__getitem__))
-        kept = kept[np.argsort(-counts[kept], kind="stable")]
-        new_ids = np.full(len(words), -1, np.int32)
-        new_ids[kept] = np.arange(len(kept))
+        kept, new_ids = rank_words(words, counts, min_count)
         line_starts = _renumber(tokens, new_ids, line_ends)
         return Corpus(
             [words[i] for i in kept.tolist()],
@@ -92,10 +90,11 @@ class Numbering:
             line_starts,
             rare_tokens=int(counts.sum() - line_starts[-1]),
             sources=tuple(sources),
+            min_count=min_count,
         )
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _look_up(data: Bytes, table: Ints, pool: Bytes, offsets: Ints, known: int) -> tuple[Ints, int]:
     """The number of each piece of `data`, and how many pieces are known afterwards."""
     pieces = np.empty(len(data), np.int32)
@@ -125,7 +124,7 @@ def _look_up(data: Bytes, table: Ints, pool: Bytes, offsets: Ints, known: int) -
     return pieces[:count], known
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _spelt(pool: Bytes, offset: int, data: Bytes, start: int, length: int) -> bool:
     """Whether the piece at pool[offset] is data[start:start + length]."""
     i = 0
@@ -135,7 +134,7 @@ def _spelt(pool: Bytes, offset: int, data: Bytes, start: int, length: int) -> bo
     return (i == length) & (pool[offset + i] == SPACE)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _expand(pieces: Ints, starts: Ints, piece_words: Ints) -> Ints:
     """The words of all pieces, one after another."""
     total = 0
@@ -150,7 +149,7 @@ def _expand(pieces: Ints, starts: Ints, piece_words: Ints) -> Ints:
     return tokens
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count(tokens: Ints, size: int) -> NDArray[np.int64]:
     """np.bincount, without its copy of the tokens at eight bytes each."""
     counts = np.zeros(size, np.int64)
@@ -159,7 +158,7 @@ def _count(tokens: Ints, size: int) -> NDArray[np.int64]:
     return counts
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _renumber(tokens: Ints, new_ids: Ints, line_ends: int) -> NDArray[np.int64]:
     """Move the new id of each kept token to the front; return where the lines start."""
     line_starts = np.zeros(line_ends + 1, np.int64)

@@ -46,17 +46,31 @@ def test_markdown_leaves_its_words():
         ("今天天气很好 我们一起去公园", "今天天气 很 好 我们 一起 去 公园"),
         ("请看https://example.org/a这个网站", "请 看 这个 网站"),
         ("我们喜欢\u2f24海", "我们 喜欢 大海"),
+        ("他穿着T恤去做b超，U盘在4S店", "他 穿着 t恤 去 做 b超 u盘 在 4s店"),
+        ("他说I'm用了3.5个used盘", "他 说 i'm 用 了 3 5 个 used 盘"),
+        ("臺灣的颱風季節從七月開始", "臺灣 的 颱風 季節 從 七月 開始"),
+        ("房間很乾淨，服務員非常熱情", "房間 很 乾淨 服務員 非常 熱情"),
+        ("私は大学でデータベースを学ぶ。", "私 は 大学 で データベース を 学ぶ"),
+        ("ฉันชอบกินข้าว ที่ร้านอาหารใกล้บ้าน", "ฉัน ชอบ กิน ข้าว ที่ ร้าน อาหาร ใกล้ บ้าน"),
     ],
 )
-def test_chinese_is_segmented(text, words):
+def test_scripts_without_spaces_are_segmented(text, words):
     assert tokenize(text) == words.split()
 
 
 @pytest.mark.parametrize(
     "text",
-    ["我 喜欢 机器学习 和 深度学习 。", "他 穿 t恤 唱 卡拉ok", "我 在 学\n机器学习\n你 也 在 学"],
+    [
+        "我 喜欢 机器学习 和 深度学习 。",
+        "他 穿 t恤 唱 卡拉ok",
+        "我 在 学\n机器学习\n你 也 在 学",
+        "私 は 毎朝 新聞 を 読み ます",
+        "お茶 と 飲み物 を 買っ た",
+        "データベース システム を 使う",
+        "ฉัน ชอบ ข้าวผัด ร้านอาหาร",
+    ],
 )
-def test_chinese_that_is_already_split_stays_so(text):
+def test_text_that_is_already_split_stays_so(text):
     assert tokenize(text) == text.replace("。", "").split()
 
 

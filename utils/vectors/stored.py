@@ -10,6 +10,9 @@ from utils.errors import CourseError
 from utils.limits import LONGEST_WORD, MOST_DIMENSIONS, MOST_WORDS
 
 Floats = NDArray[np.float32]
+Batch = tuple[list[str], Floats]  # some rows of a file
+
+NUMBERS_PER_BATCH = 200_000
 
 
 class Contents(NamedTuple):

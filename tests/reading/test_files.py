@@ -1,37 +1,26 @@
+import base64
 import bz2
 import gzip
 import io
 import lzma
+import os
+import random
 import tarfile
+import textwrap
 import tracemalloc
-import zipfile
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from samples import contents, expected, lines_of, zipped
 
 from utils.errors import CourseError
 from utils.limits import LONGEST_WORD
-from utils.text import Corpus, course_corpus, files, numbering, read_corpus, tokenize
+from utils.reading import decoding, numbering
+from utils.text import course_corpus, read_corpus, tokenize
 
 TEXT = "The café’s dog barks.\nThe dog sleeps, the café closes\n我们喜欢学习\n"
-
-
-def contents(corpus):
-    return corpus.words, corpus.counts.tolist(), corpus.ids.tolist(), corpus.line_starts.tolist()
-
-
-def expected(text, min_count=1):
-    return contents(Corpus.from_lines(map(tokenize, text.split("\n")), min_count))
-
-
-def zipped(members):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in members.items():
-            archive.writestr(name, data)
-    return buffer.getvalue()
 
 
 def tarred():
@@ -39,17 +28,6 @@ def tarred():
     with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
         archive.addfile(tarfile.TarInfo("a.txt"))
     return buffer.getvalue()
-
-
-@pytest.fixture
-def saved(tmp_path):
-    def save(data, name="text.txt"):
-        path = tmp_path / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data.encode() if isinstance(data, str) else data)
-        return path
-
-    return save
 
 
 SAME_TEXT = {
@@ -78,11 +56,16 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(saved, name):
 
 @pytest.mark.parametrize(
     ("encoding", "text"),
-    [("gbk", "我们喜欢学习"), ("windows-1252", "the café’s"), ("utf_16_le", TEXT), ("U32", TEXT)],
+    [
+        ("gbk", "我们喜欢学习"),
+        ("windows-1252", "the café’s"),
+        ("utf_16_le", TEXT),
+        ("utf-32-be", TEXT),
+    ],
 )
 def test_another_encoding_must_be_named(saved, encoding, text):
     path = saved(text.encode(encoding))
-    with pytest.raises(CourseError, match=r"text\.txt.*UTF-.*--encoding"):
+    with pytest.raises(CourseError, match=r"text\.txt.*UTF-.*encoding=\""):
         read_corpus(path, 1)
     assert contents(read_corpus(path, 1, encoding)) == expected(text)
 
@@ -106,12 +89,21 @@ def test_folders_are_read_in_order_and_no_line_spans_two_files(saved, tmp_path):
     [
         ("b.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"),
         ("b.docx", zipped({"[Content_Types].xml": "<x/>"})),
+        ("no-suffix", b"\x7fELF\2\1\1\0\0\0\0"),
         ("vectors.txt", "1 2\ndog 0.25 -1.5e-05\n"),
+        ("glove.txt", "dog 0.25 -1.5e-05 0\ncat 1.5 2.5 3.5\n"),
+        ("earlier.npz", zipped({"words.npy": "dog cat"})),
+        ("lesson.ipynb", '{"cells": [{"source": "dog cat"}]}'),
+        ("film.srt", "1\n00:00:01,000 --> 00:00:02,000\nthe dog\n"),
+        ("feed.xml.gz", gzip.compress(b"<a>the dog</a>")),
+        ("settings.json", '{\n"a": "the dog"\n}\n'),
+        ("sizes.csv", "name,size\ndog,3\ncat,2\n"),
     ],
-    ids=["picture", "word", "vectors"],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 14 else "",
 )
 def test_what_is_not_text_in_a_folder_is_left_out_and_named(saved, tmp_path, name, data):
-    saved(data, name)
+    with pytest.raises(CourseError, match=name):
+        read_corpus(saved(data, name), 1)
     with pytest.raises(CourseError, match=f"no plain text.*{name}"):
         read_corpus(tmp_path, 1)
     saved(TEXT, "a.md")
@@ -122,7 +114,7 @@ def test_what_is_not_text_in_a_folder_is_left_out_and_named(saved, tmp_path, nam
 REFUSED = {
     "empty.txt": ("", "no words in .*empty.txt"),
     "signs.txt": ("... !\n", "no words"),
-    "rare.txt": ("a b a", "no word occurs 5 times.*'a', has 2.*--min-count"),
+    "rare.txt": ("a b a", "no word occurs 5 times.*'a', has 2.*lower min_count"),
     "a.pdf": ("%PDF-1.7\n" + "obj " * 9, "a.pdf is a PDF"),
     "a.docx": (zipped({"[Content_Types].xml": "<x/>" * 9}), "a.docx is a Word"),
     "a.doc": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "a.doc is a Word"),
@@ -165,7 +157,7 @@ def test_fast_reading_equals_tokenizing_each_line(tmp_path_factory, text, min_co
     path = tmp_path_factory.getbasetemp() / "any.txt"
     path.write_bytes(text.encode())
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(files, "BLOCK_BYTES", block)
+        patch.setattr(decoding, "BLOCK_BYTES", block)
         patch.setattr(numbering, "SLOTS", 16)  # so that pieces collide and the table starts anew
         corpus = read_corpus(path, min_count)
     assert contents(corpus) == expected(text, min_count)
@@ -174,7 +166,7 @@ def test_fast_reading_equals_tokenizing_each_line(tmp_path_factory, text, min_co
 
 @pytest.mark.parametrize("unit", ["naïve don’t stop ", "naïve,don’t,stop,", "我们喜欢学习。"])
 def test_a_long_line_loses_no_token_where_blocks_meet(saved, monkeypatch, unit):
-    monkeypatch.setattr(files, "BLOCK_BYTES", 1001)
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 1001)
     assert contents(read_corpus(saved(unit * 5000), 1)) == expected(unit * 5000)
 
 
@@ -198,3 +190,90 @@ def test_the_course_corpus():
     assert (len(corpus.ids) + corpus.rare_tokens, len(corpus.words)) == (2_533_365, 32_296)
     assert corpus.words[:2] == ["the", "of"]
     assert np.array_equal(np.bincount(corpus.ids), corpus.counts)
+
+
+def test_one_bad_byte_is_shown_in_its_place_without_advice_that_would_garble_the_rest(saved):
+    path = saved("the café by the river\n".encode() * 9 + b"a torn \xe4\xb8 word\n")
+    with pytest.raises(
+        CourseError, match=r"text.txt is not UTF-8 at .*torn \\xe4\\xb8 word"
+    ) as caught:
+        read_corpus(path, 1)
+    assert "encoding=" not in str(caught.value)
+
+
+@pytest.mark.parametrize(("encoding", "text"), [("cp1252", "a café"), ("gbk", "我们喜欢学习。a")])
+def test_a_folder_in_two_encodings_is_never_garbled(saved, tmp_path, encoding, text):
+    saved(text, "new.txt"), saved(text.encode(encoding), "old.txt")
+    with pytest.raises(CourseError, match="old.txt is not UTF-8 at"):
+        read_corpus(tmp_path, 1)
+    with pytest.raises(
+        CourseError, match=f"new.txt is UTF-8, not {encoding.upper()}.*{text}"
+    ) as caught:
+        read_corpus(tmp_path, 1, encoding)
+    assert "encoding=" not in str(caught.value)
+
+
+def test_a_named_encoding_that_fails_is_not_advised_again(saved):
+    with pytest.raises(CourseError, match=r"not CP1252 at .*ab.x81c.*one encoding$"):
+        read_corpus(saved(b"ab\x81c"), 1, "cp1252")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
+def test_each_text_of_a_folder_is_read_once(saved, tmp_path):
+    text = saved("a b", "texts/a.txt")
+    (tmp_path / "texts" / "soft.txt").symlink_to(text)
+    (tmp_path / "texts" / "hard.txt").hardlink_to(text)
+    (tmp_path / "again").symlink_to(tmp_path / "texts")
+    for paths in (tmp_path, [tmp_path, text], [tmp_path, tmp_path]):
+        assert contents(read_corpus(paths, 1)) == expected("a b")
+
+
+@pytest.mark.parametrize(
+    "text", ["12 3\nprice 1.5 2.5 per kilo\n", "12 3\nprice 1.5 2.5\n", "tea 1.5\njam 2.5\n"]
+)
+def test_text_with_numbers_is_not_taken_for_vectors(saved, text):
+    assert contents(read_corpus(saved(text), 1)) == expected(text)
+
+
+PICTURE = "data:image/png;base64," + base64.b64encode(random.Random(0).randbytes(450_000)).decode()
+
+
+@pytest.mark.parametrize(
+    "noisy",
+    [
+        "\x1b[1;32mthe\x1b[0m \x1b]8;;file:///a\x1b\\map\x1b]8;;\x1b\\ is\x1b(B\x1b[m here",
+        f"the ![map]({PICTURE}) is here",
+        f"the [map]: <{PICTURE}> is here",
+    ],
+    ids=["colours", "inline picture", "picture by reference"],
+)
+def test_colour_codes_and_embedded_pictures_are_left_out(saved, noisy):
+    assert contents(read_corpus(saved(noisy, "a.md"), 1)) == expected("the map is here")
+    assert tokenize(noisy) == ["the", "map", "is", "here"]
+
+
+def test_own_tokens_stay_as_typed_and_own_lines_as_they_are(saved):
+    text = "SKU-123 new_york C++ C#\nđại_học\t我喜欢猫\u3000Ｆ\n" + textwrap.fill("A b. C d " * 99)
+    corpus = read_corpus(saved(text), 1, tokens="spaces")
+    assert lines_of(corpus) == [line.split() for line in text.split("\n")]
+
+
+@pytest.mark.parametrize("as_file", [False, True])
+def test_listed_words_are_kept_whole(saved, as_file):
+    text = saved("黛玉道：好。黛玉笑了，宝玉用C++\nI like c++, not abc++ or New_York")
+    assert "黛玉" not in read_corpus(text, 1).words
+    keep = (
+        saved("黛玉 99 nr\n\nC++\nnew_york\n", "names.txt")
+        if as_file
+        else ["黛玉", "C++", "new_york"]
+    )
+    assert lines_of(read_corpus(text, 1, keep=keep)) == [
+        ["黛玉", "道", "好", "黛玉", "笑", "了", "宝玉", "用", "c++"],
+        ["i", "like", "c++", "not", "abc", "or", "new_york"],
+    ]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.html", "a.jsonl", "a.xml", "a.txt"])
+def test_plain_takes_any_file_as_it_stands(saved, name):
+    text = "id,text\n1,<b>the dog</b> barks\n" + textwrap.fill("A b. C d " * 99)
+    assert contents(read_corpus(saved(text, name), 1, plain=True)) == expected(text)

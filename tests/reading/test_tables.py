@@ -1,0 +1,159 @@
+"""Tables, JSON Lines and HTML give their text alone."""
+
+import csv
+import gzip
+import io
+import json
+import tracemalloc
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from samples import contents, expected, lines_of
+
+from utils.errors import CourseError, CourseWarning
+from utils.text import read_corpus
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*took the column")
+
+REVIEWS = [
+    "The room was clean, and the staff were kind",
+    'A "quiet" room; breakfast was cold, and late',
+    "",
+    "这家酒店的房间很干净，早餐也很好吃。",
+    "Near the station\nand far from the sea",
+] * 4
+NAMES = ["id", "date", "stars", "text", "label"]
+ROWS = [[n, "2024-03-01 10:00", "4,5", text, "good"] for n, text in enumerate(REVIEWS)]
+TEXT = expected("\n".join(REVIEWS))
+
+
+def table(rows, **dialect):
+    file = io.StringIO()
+    csv.writer(file, **dialect).writerows(rows)
+    return file.getvalue()
+
+
+def records(make):
+    return "".join(json.dumps(make(n, text)) + "\n" for n, text in enumerate(REVIEWS))
+
+
+CLEAN = table([NAMES, *ROWS])
+WITH_NAMES = {
+    "clean.csv": CLEAN,
+    "semicolons.CSV": table([NAMES, *ROWS], delimiter=";"),
+    "tabs.tsv": table([NAMES, *ROWS], delimiter="\t"),
+    "bars.csv": table([NAMES, *ROWS], delimiter="|"),
+    "quoted.csv": table([NAMES, *ROWS], quoting=csv.QUOTE_ALL),
+    "marked.csv.gz": gzip.compress(CLEAN.encode("utf-8-sig")),
+    "unicode text.txt": table([NAMES, *ROWS], delimiter="\t").encode("utf-16"),
+    "hint.csv": "sep=,\n" + CLEAN,
+    "title.csv": "Reviews of our hotel,,,,\n,,,,\nExported,2024-05-01,,,\n" + CLEAN + ",,,,\n",
+    "two rows of names.csv": ",When,,Review,\n" + CLEAN,
+    "pandas.csv": table([["", *NAMES[1:]], *ROWS]),
+    "capitals.csv": table([[name.upper() + " " for name in NAMES], *ROWS]),
+    "one column.csv": table([["text"], *([text] for text in REVIEWS)]),
+    "clean.jsonl": records(lambda n, text: {"id": n, "text": text or None, "label": "good"}),
+    "lines.json": records(lambda n, text: {"text": text, "user": {"name": "Al B"}}),
+    "wiki_00": records(lambda n, text: {"url": f"https://example.org/{n}", "text": text}),
+}
+
+
+@pytest.mark.parametrize("column", [None, "text"])
+@pytest.mark.parametrize("name", WITH_NAMES)
+def test_a_table_reads_as_its_text_column_alone(saved, name, column):
+    assert contents(read_corpus(saved(WITH_NAMES[name], name), 1, column=column)) == TEXT
+
+
+@pytest.mark.parametrize("column", [None, 4, "4"])
+def test_a_table_without_names_loses_no_row(saved, column):
+    assert contents(read_corpus(saved(table(ROWS), "a.csv"), 1, column=column)) == TEXT
+
+
+def test_a_nested_field_has_a_dotted_name(saved):
+    path = saved(records(lambda n, text: {"a": [{"b": text}], "ab": "x y z " * 9}), "a.jsonl")
+    assert contents(read_corpus(path, 1, column="a.b")) == TEXT
+
+
+def test_the_user_is_told_which_column_was_taken(saved):
+    with pytest.warns(CourseWarning, match="took the column 'text'"):
+        read_corpus(saved(CLEAN, "a.csv"))
+
+
+def test_stray_quotes_and_separators_in_the_last_column_are_text(saved):
+    texts = ['"Great" room, we said', '"Never closed and long', "plain old words here"] * 3
+    for separator in "\t,":
+        rows = "".join(
+            f"{n}{separator}{text}\n" for n, text in enumerate(texts * 2 + texts[2:] * 3)
+        )
+        corpus = read_corpus(saved(f"id{separator}text\n{rows}", "a.csv"), 1)
+        assert contents(corpus) == expected("\n".join(texts * 2 + texts[2:] * 3))
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "column", "message"),
+    [
+        ("a.csv", "q,a\n" + "who is she,she is me\n" * 3, None, "several.*'q', 'a'.*column=\"q\""),
+        ("a.jsonl", '{"q": "who is she", "a": "she is me"}\n', None, "several.*'q', 'a'"),
+        ("a.csv", CLEAN, "body", "no column 'body'.*'id', 'date'"),
+        ("a.csv", CLEAN + "1,2,3,bare, comma,good\n", None, "line 26: 6 cells"),
+        ("a.jsonl", '{"text": "a b c"}\n{"text": "a', None, "line 2: expected one whole"),
+        ("a.txt", "just some prose", "text", "found no table"),
+    ],
+)
+def test_what_is_unclear_is_refused_with_its_cause(saved, name, data, column, message):
+    with pytest.raises(CourseError, match=message):
+        read_corpus(saved(data, name), 1, column=column)
+
+
+@given(st.lists(st.text('ab ,;"\t|\n', max_size=30), max_size=20), st.sampled_from(",;\t|"))
+def test_any_cells_come_back(tmp_path_factory, cells, separator):
+    path = tmp_path_factory.getbasetemp() / "any.csv"
+    rows = [["id", "text", "n"], *([n, cell, n] for n, cell in enumerate(["z", *cells]))]
+    path.write_bytes(table(rows, delimiter=separator).encode())
+    assert contents(read_corpus(path, 1, column="text")) == expected("\n".join(["z", *cells]))
+
+
+def test_a_page_reads_as_its_visible_text(saved):
+    page = """<!DOCTYPE html><html><head><meta charset=utf-8><title>Tab</title>
+    <style>p { color: red }</style><script>if (a < b) { write("<p>no</p>") }</script></head>
+    <body><!-- a note --><h1>Caf&eacute;&nbsp;life</h1><p>The <b>r</b>oom was
+    clean<br>and <a href="/x/y">quiet</a><img src="z.png" alt="picture">
+    <p hidden>secret<p>shown<div style="display: none"><div>folded</div>away</div>
+    <table><tr><td>one<td>two</table><pre>a\nb</pre></body></html>"""
+    lines = [" ".join(line) for line in lines_of(read_corpus(saved(page, "a.HTML"), 1))]
+    assert lines == [
+        "café life",
+        "the room was clean",
+        "and quiet",
+        "shown",
+        "one",
+        "two",
+        "a",
+        "b",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "row"),
+    [
+        ("a.csv", "1,{0},{0}x" + "{1}" * 30 + "\n"),
+        ("a.jsonl", '{{"a": "{0}", "b": "{0}x' + "{1}" * 30 + '"}}\n'),
+        ("a.html", "<p title='{0}" + "{1}" * 30 + "'>{0}\n"),
+        ("a.txt", "{0}. " + "{1}" * 4 + "\n" + "{1}" * 7 + "\n"),
+    ],
+    ids=["table", "records", "page", "wrapped"],
+)
+def test_no_kind_is_held_in_memory(saved, name, row):
+    def peak(rows):
+        path = saved(row.format("to be or not", "abcdefghij") * rows, name)
+        tracemalloc.start()
+        try:
+            read_corpus(path, column="a" if "json" in name else 2 if "csv" in name else None)
+            return tracemalloc.get_traced_memory()[1], path.stat().st_size
+        finally:
+            tracemalloc.stop()
+
+    peak(9)  # compiles
+    (small, small_size), (large, large_size) = peak(15_000), peak(45_000)
+    assert large - small < (large_size - small_size) / 2

@@ -1,0 +1,77 @@
+import random
+import textwrap
+
+import pytest
+from samples import contents, expected
+
+from utils.shipped import DATA
+from utils.text import course_corpus, read_corpus
+
+
+@pytest.fixture(scope="module")
+def documents():
+    corpus = course_corpus(1)
+    return [" ".join(corpus.line(n)) for n in range(1500)]
+
+
+def punctuated(document):
+    words = document.split()
+    return " ".join(f"{word}." if n % 17 == 16 else word for n, word in enumerate(words)) + "."
+
+
+@pytest.mark.parametrize("width", [40, 72, 100])
+@pytest.mark.parametrize("style", [str, punctuated])
+@pytest.mark.parametrize(("end", "indent"), [("\n", ""), (" \r\n", "   ")])
+def test_wrapped_prose_reads_as_one_paragraph_a_line(saved, documents, width, style, end, indent):
+    paragraphs = [style(document) for document in documents]
+    wrapped = "\n\n".join(textwrap.indent(textwrap.fill(p, width), indent) for p in paragraphs)
+    corpus = read_corpus(saved(wrapped.replace("\n", end)), 1)
+    assert contents(corpus) == expected("\n".join(paragraphs))
+
+
+def test_an_indent_parts_paragraphs_where_no_blank_line_does(saved, documents):
+    paragraphs = [punctuated(document) for document in documents if len(document) > 200]
+    wrapped = "\n".join(textwrap.fill(p, 70, initial_indent="    ") for p in paragraphs)
+    assert contents(read_corpus(saved(wrapped), 1)) == expected("\n".join(paragraphs))
+
+
+def test_markdown_keeps_its_headings_items_and_code_apart(saved, documents):
+    long = [punctuated(document) for document in documents if len(document) > 300]
+    lines = [
+        "# A title",
+        long[0],
+        "",
+        "- " + long[1],
+        "- " + long[2],
+        "",
+        "```",
+        "a b",
+        "c d",
+        "```",
+    ]
+    wrapped = "\n".join(textwrap.fill(line, 80) for line in lines)
+    assert contents(read_corpus(saved(wrapped, "a.md"), 1)) == expected("\n".join(lines))
+
+
+def test_chinese_wrapped_inside_words_is_joined_without_a_space(saved):
+    sentences = (DATA / "chinese_sample.txt").read_text(encoding="utf-8").split()
+    paragraphs = ["".join(sentences[n : n + 5]) for n in range(0, 80, 5)]
+    wrapped = "\n\n".join(textwrap.fill(paragraph, 33) for paragraph in paragraphs)
+    assert contents(read_corpus(saved(wrapped), 1)) == expected("\n".join(paragraphs))
+
+
+@pytest.mark.parametrize("blank_lines", [0, 0.05, 0.3])
+@pytest.mark.parametrize("count", [5, 40, 1000])
+def test_one_sentence_or_document_a_line_stays_so(saved, documents, count, blank_lines):
+    rng, words = random.Random(count), " ".join(documents).split()
+    kinds = [
+        documents,
+        [document for document in documents if len(document) < 90],
+        [document[:70] + "." for document in documents],
+        [" ".join(rng.choices(words, k=10)) for _ in range(count)],
+        [" ".join(rng.choices(["cat", "dog", "cow"], k=15)) for _ in range(count)],
+    ]
+    for lines in kinds:
+        ends = rng.choices(["\n", "\n\n"], [1 - blank_lines, blank_lines], k=count)
+        text = "".join(line + end for line, end in zip(lines, ends, strict=False))
+        assert contents(read_corpus(saved(text), 1)) == expected(text)

@@ -1,0 +1,121 @@
+"""From a file's bytes to its text, and one-line errors for what goes wrong on the way."""
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import PurePath
+from typing import IO, Any
+
+import webencodings
+
+from utils.errors import CourseError, option
+from utils.limits import LONGEST_ROW
+
+BLOCK_BYTES = 1 << 18
+UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_DAMAGE = (OSError, EOFError, NotImplementedError, lzma.LZMAError, zipfile.BadZipFile, zlib.error)
+
+
+def unpacked(file: IO[bytes], name: PurePath) -> IO[bytes]:
+    """The file's bytes, decompressed if its name ends in .gz, .bz2 or .xz."""
+    unpack = UNPACKERS.get(name.suffix.lower())
+    return unpack(file) if unpack else file
+
+
+def inner_suffix(name: PurePath) -> str:
+    """The suffix that tells a file's kind: ".csv" for "Reviews.CSV.gz"."""
+    return (name.with_suffix("") if name.suffix.lower() in UNPACKERS else name).suffix.lower()
+
+
+def byte_blocks(file: IO[bytes]) -> Iterator[bytes]:
+    return iter(lambda: file.read(BLOCK_BYTES), b"")
+
+
+def find_codec(encoding: str | None) -> codecs.CodecInfo:
+    try:
+        "a".encode(encoding or "utf-8")  # unlike a lookup, this refuses rot13 and its like
+        return codecs.lookup(encoding or "utf-8")
+    except (LookupError, TypeError, ValueError):
+        raise CourseError(f"unknown encoding {encoding!r}: try utf-8, gbk or cp1252") from None
+
+
+def decode(
+    blocks: Iterable[bytes], encoding: str | None = None, errors: str = "strict"
+) -> Iterator[str]:
+    """Bytes to text: as the byte order mark says, else in `encoding`. Lines end in "\\n"."""
+    codec = find_codec(encoding)
+    texts, _ = webencodings.iter_decode(blocks, webencodings.Encoding(codec.name, codec), errors)
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    return filter(None, (newlines.decode(text, final=not text) for text in chain(texts, [""])))
+
+
+def lines_of(blocks: Iterable[str]) -> Iterator[str]:
+    """The same text, a line at a time. A line keeps its end."""
+    begun: list[str] = []
+    for block in blocks:
+        *ended, rest = block.split("\n")
+        if ended:
+            ended[0], begun = "".join([*begun, ended[0]]), []
+            yield from [line + "\n" for line in ended]
+        begun.append(rest)
+    if last := "".join(begun):
+        yield last
+
+
+def numbered_rows(blocks: Iterable[str], name: object) -> Iterator[tuple[int, str]]:
+    """Each line that is not blank, with its number, in a file whose lines must be short."""
+
+    def with_long_lines_cut() -> Iterator[str]:  # so that an endless one is refused at once
+        length = 0
+        for block in blocks:
+            length = len(block) - block.rfind("\n") - 1 + (0 if "\n" in block else length)
+            yield block + "\n" if length > LONGEST_ROW else block
+
+    for number, line in enumerate(lines_of(with_long_lines_cut()), start=1):
+        if len(line) > LONGEST_ROW + 1:
+            raise CourseError(f"{name}, line {number}: over {LONGEST_ROW:,} characters long")
+        if line.strip(" \t\n"):
+            yield number, line
+
+
+@contextmanager
+def explained(name: object, encoding: str | None = None) -> Iterator[None]:
+    """Turn whatever goes wrong in reading a file into one line that names it."""
+    try:
+        yield
+    except UnicodeDecodeError as error:
+        raise CourseError(f"{name} {_bad_byte(error, encoding)}") from None
+    except UnicodeError as error:
+        raise CourseError(f"{name} is not text in {encoding}: {error}") from None
+    except _DAMAGE as error:
+        cause = getattr(error, "strerror", None) or f"it is damaged or cut short ({error})"
+        where = getattr(error, "filename", None) or name
+        raise CourseError(f"cannot read {where}: {cause}") from None
+
+
+def _bad_byte(error: UnicodeDecodeError, named: str | None) -> str:
+    """The encoding tried, the text round the byte, and advice that cannot garble the rest."""
+    tried = named if error.encoding == "charmap" and named else error.encoding
+    data, start = error.object, error.start
+    before = data[:start].decode(tried, "replace")[-25:]
+    after = data[start : start + 80].decode(tried, "backslashreplace")[:30]
+    place = " ".join(re.sub(r"[\0-\x1f\x7f-\x9f]", " ", before + after).split())
+    rest = data.decode(tried, "replace")
+    bad = rest.count("\ufffd")
+    good = len(rest) - bad - len(rest.encode("ascii", "ignore"))
+    if named:
+        advice = "mend that place, or save all the files in one encoding"
+    elif good > 2 * bad:
+        advice = "the rest of it is, so mend or delete that place"
+    else:
+        names = " or ".join(option("encoding", name) for name in ("gbk", "cp1252"))
+        advice = f"save it as UTF-8, or name the encoding of all the files, as in {names}"
+    return f'is not {tried.upper()} at "{place}": {advice}'
