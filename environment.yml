@@ -17,6 +17,7 @@ dependencies:
   - pandas
   - pip
   - pooch>=1.8
+  - psutil>=5.9
   - pytest>=8
   - pytorch-cpu>=2.6 # pytorch-gpu for an NVIDIA card
   - regex>=2023.10

@@ -28,11 +28,10 @@ def busy_neighbour() -> Iterator[None]:
 
 
 def seconds_for(lesson: Path, starter: str) -> float:
-    unset = {name: value for name, value in os.environ.items() if not name.startswith("OMP_")}
     began = perf_counter()
     subprocess.run(
         [sys.executable, "-m", *STARTERS[starter], lesson],
-        env=unset | {"COURSE_DEVICE": "cpu"},
+        env=os.environ | {"COURSE_DEVICE": "cpu"},
         stdout=subprocess.DEVNULL,
         check=True,
     )

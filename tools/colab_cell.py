@@ -8,13 +8,10 @@ from nbformat import NotebookNode
 from tools.source_cells import ROOT
 
 CELL = """\
-# Set-up: run this cell first. On Colab it installs the course.
-import os
+# On Colab this installs the course. Anywhere else it does nothing.
 import sys
 from importlib import invalidate_caches, metadata
 
-if "torch" not in sys.modules:  # or else its idle threads spin, and stall on a busy machine
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 if "google.colab" in sys.modules and not list(metadata.distributions(name="momentum-to-glove")):
     import subprocess
 

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from contextvars import copy_context
 
 from utils.commands.parsing import Parser, printable
-from utils.device import let_idle_threads_sleep
 from utils.errors import CourseError, on_command_line
 from utils.signals import Terminated, sigterm_as_interrupt
 
@@ -32,7 +31,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe may lack 芯片
-    let_idle_threads_sleep()  # which the lessons' kernels inherit
     try:
         with sigterm_as_interrupt():
             return copy_context().run(_run, argv)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 from typing import TYPE_CHECKING
 
 from utils.errors import CourseError
@@ -12,16 +11,6 @@ if TYPE_CHECKING:
     import torch
 
 DEVICES = ("auto", "cpu", "cuda", "mps")
-
-
-def let_idle_threads_sleep() -> bool:
-    """Keep torch's threads from spinning, which stalls them beside any other busy program.
-
-    torch reads the setting as it loads. Returns False if it is too late for that.
-    """
-    if "torch" not in sys.modules:
-        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-    return "OMP_WAIT_POLICY" in os.environ
 
 
 def device_name(wanted: str = "auto") -> str:

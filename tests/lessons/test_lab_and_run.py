@@ -5,7 +5,6 @@ import pytest
 from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_notebook
 
-from tools.colab_cell import CELL
 from utils.errors import CourseError
 from utils.lessons import catalogue
 from utils.lessons.catalogue import find_lessons
@@ -78,14 +77,27 @@ def test_in_a_notebook_a_mistake_shows_as_one_line_in_pythons_terms(tmp_path):
     assert 'encoding="gbk"' in line and "\n" not in line
 
 
-@pytest.mark.parametrize("torch_first", [False, True])
-def test_a_lessons_threads_never_spin(tmp_path, monkeypatch, torch_first):
-    monkeypatch.delenv("OMP_WAIT_POLICY", raising=False)
-    cells = [
-        "import torch" if torch_first else "",
-        CELL.format(address=""),
-        "import torch\nfrom utils.lessons.start import start_lesson\n_ = start_lesson()",
-        "print(os.environ.get('OMP_WAIT_POLICY') or torch.get_num_threads())",
-    ]
-    execute(notebook := new_notebook(cells=[*map(new_code_cell, cells)]), tmp_path)
-    assert notebook.cells[-1].outputs[0].text.strip() == ("1" if torch_first else "PASSIVE")
+def test_a_lessons_threads_follow_the_free_cores_unless_a_number_is_set(tmp_path):
+    cell = """
+import time, torch
+from utils import cores
+from utils.lessons.start import start_lesson
+
+def threads_with(free):
+    cores.FreeCores.__call__ = lambda self: setattr(self, "count", free) or free
+    for _ in range(30):
+        time.sleep(0.02)
+    return torch.get_num_threads()
+
+cores.SECONDS = 0.01
+torch.set_num_threads(4)
+start_lesson()
+seen = [threads_with(1), threads_with(9), threads_with(1)]
+with cores.torch_threads(1):
+    seen.append(threads_with(3))
+threads_with(3)
+torch.set_num_threads(2)
+print(*seen, threads_with(4))
+"""
+    execute(notebook := new_notebook(cells=[new_code_cell(cell)]), tmp_path)
+    assert notebook.cells[0].outputs[0].text == "1 4 1 1 2\n"

@@ -5,15 +5,15 @@ import os
 import torch
 from IPython import get_ipython
 
-from utils.device import let_idle_threads_sleep, pick_device
+from utils.cores import follow_the_load
+from utils.device import pick_device
 from utils.exercises.notebook import run_exercise_cell
 
 
 def start_lesson() -> tuple[torch.device, int]:
     """Switch on `%%exercise`, and return the device and the seed (0, or COURSE_SEED)."""
     get_ipython().register_magic_function(run_exercise_cell, "cell", "exercise")
-    if not let_idle_threads_sleep():
-        torch.set_num_threads(1)  # slower on large tensors, but it waits for no other thread
+    follow_the_load()
     seed = int(os.environ.get("COURSE_SEED", "0"))
     torch.manual_seed(seed)
     return pick_device(), seed
