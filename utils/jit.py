@@ -11,6 +11,7 @@ from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 
@@ -34,6 +35,10 @@ class _Cache(FunctionCache):
         super().__init__(function)
         sources = _digest_of_sources(Path(inspect.getfile(function)).parent)
         self._cache_file = _CheckedFiles(Path(self.cache_path, self._impl.filename_base), sources)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)  # numba would load its whole compiler, which takes 0.4 s
+        return self._load_overload(signature, context)
 
     def save_overload(self, signature: Any, code: Any) -> None:
         with suppress(OSError):
@@ -66,8 +71,8 @@ class _CheckedFiles:
 
 @cache
 def _digest_of_sources(folder: Path) -> bytes:
-    """A kernel may use anything in its own folder, and nothing outside it."""
-    files = [Path(__file__), *sorted(folder.glob("*.py"))]
+    """A kernel may use anything in its own folder and the one above, and nothing else."""
+    files = [Path(__file__), *sorted([*folder.glob("*.py"), *folder.parent.glob("*.py")])]
     return hashlib.sha256(
         b"".join([numba.__version__.encode(), *map(Path.read_bytes, files)])
     ).digest()

@@ -5,22 +5,28 @@ and looks each piece up in a hash table, and the tokenizer sees each distinct pi
 """
 
 from array import array
+from collections import defaultdict
 from collections.abc import Callable
+from itertools import accumulate, chain, count
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from utils.errors import CourseError, option
-from utils.jit import kernel
+from utils.jit import inline, kernel
 from utils.limits import LONGEST_WORD, MOST_WORDS
 from utils.text.corpus import Corpus, rank_words
 
 Bytes = NDArray[np.uint8]
 Ints = NDArray[np.int32]
+Keys = NDArray[np.uint64]
+Table = Any  # of SLOTs
 
 NEWLINE, SPACE = 10, 32
 LINE_END = 0  # both the piece and the word that stand for the end of a line
-SLOTS = 1 << 21
+FEWEST_SLOTS, MOST_SLOTS = 1 << 12, 1 << 21
+SLOT = np.dtype([("key", np.uint64), ("piece", np.int32)])
 
 
 class Numbering:
@@ -28,44 +34,41 @@ class Numbering:
 
     def __init__(self, split: Callable[[str], list[str]]) -> None:
         self.split = split  # finds the words in a piece
-        self.words = {"\n": LINE_END}
+        self.words: defaultdict[str, int] = defaultdict(count(1).__next__, {"\n": LINE_END})
         self.tokens = array("i")
-        self._forget_pieces(SLOTS)
+        self._forget_pieces()
 
-    def _forget_pieces(self, slots: int) -> None:
-        self.table = np.zeros(slots, np.int32)
-        # Piece p is spelt pool[offsets[p]:offsets[p + 1]], with a space at its end ...
-        self.pool = np.empty(16 * slots, np.uint8)
-        self.offsets = np.zeros(slots, np.int32)
-        # ... and stands for the words piece_words[starts[p]:starts[p + 1]].
+    def _forget_pieces(self) -> None:
+        self.table = np.zeros(FEWEST_SLOTS, SLOT)
+        # Piece p stands for the words piece_words[starts[p]:starts[p + 1]].
         self.piece_words = array("i", [LINE_END])
         self.starts = array("i", [0, 1])
 
     def add(self, text: str, source: str) -> None:
         """Append a stretch of text that does not end inside a word."""
-        data = np.frombuffer(text.encode(errors="replace") + b" ", np.uint8)
-        known = len(self.starts) - 1
-        room = min(len(self.table) * 3 // 4 - known, len(self.pool) - int(self.offsets[known]))
-        if len(data) >= room:
-            self._forget_pieces(max(SLOTS, 2 << len(data).bit_length()))
-            known = 1
-        pieces, now_known = _look_up(data, self.table, self.pool, self.offsets, known)
-        new = self.pool[self.offsets[known] : self.offsets[now_known]].tobytes().decode()
-        self._learn(new.split(" ")[:-1], source)
+        data = np.frombuffer(text.encode(errors="replace") + b" " + bytes(16), np.uint8)
+        # The eight bytes from each place on, as one number.
+        eights = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
+        keys, ends = _cut(data[:-16], eights)
+        if len(self.starts) > MOST_SLOTS // 2:
+            self._forget_pieces()
+        if (needed := (len(self.starts) + len(keys)) * 3 // 2) > len(self.table):
+            self.table = _moved(self.table, np.zeros(1 << needed.bit_length(), SLOT))
+        pieces, new = _look_up(data, keys, ends, self.table, len(self.starts) - 1)
+        self._learn(new.tobytes().decode().split(" ")[:-1], source)
         tokens = _expand(pieces, np.asarray(self.starts), np.asarray(self.piece_words))
         self.tokens.frombytes(tokens.data.cast("B"))
 
     def _learn(self, pieces: list[str], source: str) -> None:
-        words, piece_words = self.words, self.piece_words
-        for piece in pieces:
-            for word in self.split(piece):
-                if len(word) > LONGEST_WORD:
-                    raise CourseError(
-                        f"{source} has a word of over {LONGEST_WORD:,} characters: {word[:20]}..."
-                    )
-                piece_words.append(words.setdefault(word, len(words)))
-            self.starts.append(len(piece_words))
-        if len(words) - 1 > MOST_WORDS:
+        found = list(map(self.split, pieces))
+        words = list(chain.from_iterable(found))
+        if len(longest := max(words, key=len, default="")) > LONGEST_WORD:
+            raise CourseError(
+                f"{source} has a word of over {LONGEST_WORD:,} characters: {longest[:20]}..."
+            )
+        self.piece_words.extend(map(self.words.__getitem__, words))
+        self.starts.extend(accumulate(map(len, found), initial=self.starts.pop()))
+        if len(self.words) - 1 > MOST_WORDS:
             raise CourseError(f"{source} takes the text past {MOST_WORDS:,} distinct words")
 
     def finish(self, min_count: int, sources: list[str]) -> Corpus:
@@ -94,44 +97,78 @@ class Numbering:
         )
 
 
-@kernel
-def _look_up(data: Bytes, table: Ints, pool: Bytes, offsets: Ints, known: int) -> tuple[Ints, int]:
-    """The number of each piece of `data`, and how many pieces are known afterwards."""
-    pieces = np.empty(len(data), np.int32)
-    count = start = code = 0
-    for stop, byte in enumerate(data):
-        if byte > SPACE:
-            code = ((code ^ int(byte)) * 16777619) & 0xFFFFFFFF  # FNV-1a
-            continue
-        length = stop - start
-        if length > 0:
-            slot = (code ^ (code >> 15)) & (len(table) - 1)
-            while table[slot] and not _spelt(pool, offsets[table[slot]], data, start, length):
-                slot = (slot + 1) & (len(table) - 1)
-            if not table[slot]:  # a free slot, so the piece is new
-                offset = offsets[known]
-                for i in range(length):
-                    pool[offset + i] = data[start + i]
-                pool[offset + length] = SPACE
-                table[slot], offsets[known + 1] = known, offset + length + 1
-                known += 1
-            pieces[count] = table[slot]
-            count += 1
-        if byte == NEWLINE:
-            pieces[count] = LINE_END
-            count += 1
-        start, code = stop + 1, 0
-    return pieces[:count], known
+@inline
+def _mixed(key: np.uint64, eight: np.uint64, length: int) -> np.uint64:
+    """The key, with the first `length` of eight more bytes stirred in."""
+    bits = np.uint64(4 * min(max(length, 0), 8))
+    key ^= eight & ~(~np.uint64(0) << bits << bits)  # one shift by 64 would be undefined
+    key = (key ^ key >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)
+    key = (key ^ key >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)
+    return key ^ key >> np.uint64(32)
 
 
 @kernel
-def _spelt(pool: Bytes, offset: int, data: Bytes, start: int, length: int) -> bool:
-    """Whether the piece at pool[offset] is data[start:start + length]."""
-    i = 0
-    # Unsigned indices spare numba its test for negative ones.
-    while i < length and pool[np.uint64(offset + i)] == data[np.uint64(start + i)]:
-        i += 1
-    return (i == length) & (pool[offset + i] == SPACE)
+def _cut(data: Bytes, eights: Keys) -> tuple[Keys, Ints]:
+    """The key of each piece, and where it ends. A line's end is a piece with the key 0.
+
+    Pieces are told apart by these 64 bits alone: among a million, two agree once in 37M tables.
+    """
+    gaps, found = np.empty(len(data), np.int32), np.uint64(0)
+    for place, byte in enumerate(data):
+        gaps[found] = place
+        found += np.uint64(byte <= SPACE)  # no branch for the processor to guess wrong
+    keys, ends = np.empty(2 * found, np.uint64), np.empty(2 * found, np.int32)
+    pieces = start = 0
+    for end in gaps[:found]:
+        key = _mixed(np.uint64(0), eights[start], end - start)
+        key = _mixed(key, eights[start + 8], end - start - 8)
+        for place in range(start + 16, end, 8):
+            key = _mixed(key, eights[place], end - place)
+        keys[pieces], ends[pieces] = key, end
+        pieces += end > start
+        keys[pieces] = 0
+        pieces += data[end] == NEWLINE
+        start = end + 1
+    return keys[:pieces], ends[:pieces]
+
+
+@inline
+def _slot(table: Table, key: np.uint64) -> np.uint64:
+    """Where the key stands, or the free slot where it belongs."""
+    last = np.uint64(len(table) - 1)
+    slot = key & last
+    while (table[slot].key != key) & (table[slot].key != 0):
+        slot = (slot + np.uint64(1)) & last
+    return slot
+
+
+@kernel
+def _moved(table: Table, larger: Table) -> Table:
+    for entry in table:
+        if entry.key:
+            larger[_slot(larger, entry.key)] = entry
+    return larger
+
+
+@kernel
+def _look_up(data: Bytes, keys: Keys, ends: Ints, table: Table, known: int) -> tuple[Ints, Bytes]:
+    """The number of each piece, and the new pieces' spellings, each followed by a space."""
+    pieces, new, size = np.empty(len(keys), np.int32), np.empty(len(data), np.uint8), 0
+    for n, key in enumerate(keys):  # a first guess; the processor fetches many of these at once
+        entry = table[key & np.uint64(len(table) - 1)]
+        pieces[n] = entry.piece * (entry.key == key)
+    for n, key in enumerate(keys):
+        if pieces[n] == 0 and key != 0:
+            entry = table[_slot(table, key)]
+            if entry.key == 0:
+                entry.key, entry.piece, known = key, known, known + 1
+                start = ends[n]
+                while start > 0 and data[start - 1] > SPACE:
+                    start -= 1
+                for place in range(start, ends[n] + 1):
+                    new[size], size = max(data[place], SPACE), size + 1
+            pieces[n] = entry.piece
+    return pieces, new[:size]
 
 
 @kernel
@@ -140,12 +177,12 @@ def _expand(pieces: Ints, starts: Ints, piece_words: Ints) -> Ints:
     total = 0
     for piece in pieces:
         total += starts[piece + 1] - starts[piece]
-    tokens, count = np.empty(total, np.int32), 0
+    tokens, size = np.empty(total, np.int32), 0
     for piece in pieces:
         i = starts[piece]
         while i < starts[piece + 1]:
-            tokens[count] = piece_words[i]
-            count, i = count + 1, i + 1
+            tokens[size] = piece_words[i]
+            size, i = size + 1, i + 1
     return tokens
 
 
@@ -162,12 +199,12 @@ def _count(tokens: Ints, size: int) -> NDArray[np.int64]:
 def _renumber(tokens: Ints, new_ids: Ints, line_ends: int) -> NDArray[np.int64]:
     """Move the new id of each kept token to the front; return where the lines start."""
     line_starts = np.zeros(line_ends + 1, np.int64)
-    count = lines = 0
+    size = lines = 0
     for token in tokens:
         if new_ids[token] >= 0:
-            tokens[count] = new_ids[token]
-            count += 1
-        elif token == LINE_END and count > line_starts[lines]:
+            tokens[size] = new_ids[token]
+            size += 1
+        elif token == LINE_END and size > line_starts[lines]:
             lines += 1
-            line_starts[lines] = count
+            line_starts[lines] = size
     return line_starts[: lines + 1]

@@ -1,5 +1,6 @@
 """Put spaces between the words of scripts that have none, unless the writer already has."""
 
+import re
 import unicodedata
 from functools import cache
 from itertools import accumulate, pairwise
@@ -16,6 +17,7 @@ UNSPACED = rf"\p{{Han}}{_KANA}{_THAI}"
 # What a terminal reads as a colour, a style or a link.
 COLOUR_CODE = regex.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\(B|\][^\a\x1b\n]*(\a|\x1b\\))")
 _RUN = regex.compile(f"[{UNSPACED}]+")
+_HIGH = re.compile("[\u0e00-\u1fff\u2e80-\U0003ffff]")
 _GAP = regex.compile(rf"[{UNSPACED}]\s+(?=[{UNSPACED}])")
 _LONG_WORDS = regex.compile(f"[{_THAI}]|[ァ-ヺ]")
 _NOT_CHINESE = regex.compile(f"[{_KANA}{_THAI}]")
@@ -41,7 +43,7 @@ def add_spaces(text: str, keep: regex.Pattern[str] | None = None) -> str:
     if text.isascii() and not keep:
         return text
     lines = text.split("\n")
-    foreign = [n for n, line in enumerate(lines) if not line.isascii() and _RUN.search(line)]
+    foreign = [n for n, line in enumerate(lines) if not line.isascii() and _has_run(line)]
     unsure = [n for n in foreign if not _looks_split(lines[n])]
     # A line of one word, or of a few long ones, tells nothing: go by the lines around it.
     if len(unsure) < len(foreign) / 2:
@@ -61,6 +63,11 @@ def keep_pattern(words: list[str]) -> regex.Pattern[str]:
     """Finds any of the words, in any case, but not inside a longer word of a spaced script."""
     edge = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"
     return regex.compile(rf"(?i){edge}(\L<words>){edge}", words=words)
+
+
+def _has_run(line: str) -> bool:
+    # Unicode properties are slow to test, so skip what lies below Thai.
+    return bool((first := _HIGH.search(line)) and _RUN.search(line, first.start()))
 
 
 def _run_lengths(line: str) -> list[float]:
