@@ -1,40 +1,37 @@
 """Each measurement gets a process of its own, so that no run inherits another's memory."""
 
+import math
+import subprocess
 import sys
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from time import perf_counter
+from typing import NamedTuple
 
-Result = TypeVar("Result")
-
-
-def in_own_process(function: Callable[..., Result], *args: Any) -> Result:
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(function, *args).result()
-
-
-def peak_megabytes() -> float:
-    """The most main memory that this process has held so far."""
-    if sys.platform == "win32":
-        import psutil
-
-        return psutil.Process().memory_info().peak_wset / 1e6
-    if sys.platform == "darwin":
-        import resource
-
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    # On Linux, getrusage would count the parent process's peak too.
-    status = Path("/proc/self/status").read_text(encoding="utf-8")
-    return int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+# A child's peak starts from its parent's size, so a small launcher stands in between.
+_LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=sys.stderr)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
-def warm_up(model: str, **options: Any) -> None:
-    """Train on a made-up text, which compiles the kernels or loads them from the cache."""
-    from utils.text import Corpus
-    from utils.training import train
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float  # the peak resident size; NaN on Windows
 
-    train(
-        Corpus.from_lines(map(list, ["abcd", "efgh"] * 500)), model, sample=0, epochs=2, **options
-    )
+
+def cost_of(command: Sequence[object], folder: Path | None = None) -> Cost:
+    """Run a command from start to end. Python started in `folder` imports that folder's `utils`."""
+    launcher = [] if sys.platform == "win32" else [sys.executable, "-IS", "-c", _LAUNCHER]
+    began = perf_counter()
+    run = subprocess.run([*launcher, *map(str, command)], cwd=folder, capture_output=True)
+    seconds = perf_counter() - began
+    if run.returncode:
+        raise RuntimeError(run.stderr.decode(errors="replace"))
+    unit = 1 if sys.platform == "darwin" else 1024
+    return Cost(seconds, int(run.stdout) * unit / 1e6 if launcher else math.nan)
+
+
+def course(*arguments: object) -> list[object]:
+    return [sys.executable, "-m", "utils", *arguments]

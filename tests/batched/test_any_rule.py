@@ -6,7 +6,8 @@ from torch.testing import assert_close
 
 from utils.optim.rules import adagrad, adam, gradient_descent
 from utils.text.corpus import Corpus
-from utils.training.batched import any_rule, spans
+from utils.training import spans
+from utils.training.batched import any_rule, model
 from utils.training.batched.any_rule import RuleTable, Run, SkipGramTask
 
 _rng = np.random.default_rng(0)
@@ -45,6 +46,7 @@ def test_epochs_may_be_a_fraction():
 
 
 def test_training_stays_on_the_device(monkeypatch):
-    monkeypatch.setattr(any_rule, "random_generator", lambda seed, device: MetaGenerator())
+    for module in (any_rule, model):
+        monkeypatch.setattr(module, "random_generator", lambda seed, device: MetaGenerator())
     with pretend_gpu():
         assert SkipGramTask(CORPUS, 2, "meta", seed=0).train(adam, lr=0.1).v.is_meta

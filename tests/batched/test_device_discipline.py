@@ -11,9 +11,11 @@ from utils.text.ngrams import piece_table
 from utils.text.noise import draw_noise, noise_distribution, noise_table
 from utils.text.stream import subsample, token_stream
 from utils.text.windows import pairs, windows
-from utils.training import batched
+from utils.training import hardware
 from utils.training.batched.table import Table
-from utils.training.settings import MODELS, Settings
+from utils.training.models import MODELS
+from utils.training.options import Options
+from utils.training.settings import resolve
 
 CORPUS = Corpus.from_lines(map(list, ["abcdefghijklmno", "acegikm"] * 5))
 GENERATOR = MetaGenerator()
@@ -21,13 +23,13 @@ GENERATOR = MetaGenerator()
 
 @pytest.fixture
 def waits_of(monkeypatch):
-    monkeypatch.setattr(batched, "random_generator", lambda seed, device: GENERATOR)
-    monkeypatch.setattr(batched.loops, "FEWEST_STEPS", 1)
+    monkeypatch.setattr("utils.training.batched.model.random_generator", lambda *_: GENERATOR)
 
     def train(model, batch_size):
-        settings = Settings(model, dim=4, epochs=1, sample=0, backend="torch")
+        monkeypatch.setattr(hardware, "batch_size", lambda *_: batch_size)
+        settings = resolve(Options(model, dim=4, epochs=1, sample=0), CORPUS, "torch")
         with pretend_gpu() as waits:
-            batched.fit(CORPUS, settings, lambda share, loss: None, batch_size)
+            list(settings.kind.on("torch")(CORPUS, settings).train())
         return waits
 
     return train

@@ -1,105 +1,149 @@
-"""One update by each compiled kernel, against autograd on the readable models."""
+"""One span's step by each compiled model, against autograd on the readable models."""
 
 import numpy as np
 import pytest
 import torch
+from numba import njit
+from readable_steps import CORPUS, cbow_windows, loss_over_noise, settings_of, skipgram_pairs
 
 from utils.models.fasttext import fasttext_loss, pad_pieces, subword_vector
 from utils.models.glove import glove_loss
 from utils.models.negative_sampling import cbow_ns_loss, skipgram_ns_loss
-from utils.optim import AdaGrad
-from utils.training.compiled import glove, kernels
-from utils.training.compiled.rows import new_table, numbers, random_table, unpad
-from utils.training.compiled.sampling import Windows
+from utils.text import Corpus
+from utils.training.compiled import glove, step
+from utils.training.compiled.jobs import Job
+from utils.training.compiled.rows import numbers, random_table, unpad
+from utils.training.compiled.simd import load_lanes, store_lanes
+from utils.training.compiled.word2vec import CBOW, FastText, SkipGram
+from utils.training.spans import RUN
 
 DIM, LR = 100, np.float32(0.1)
-NOISE = [5, 6, 7]
 
 
-def filled(rows, seed):
-    """A table, and a trainable torch copy of it."""
-    table = new_table(rows, DIM)
-    numbers(table, DIM)[:] = np.random.default_rng(seed).normal(0, 0.4, (rows, DIM))
-    return table, torch.tensor(numbers(table, DIM), dtype=torch.float64, requires_grad=True)
+def shaken(table, seed):
+    """Give a table a past, and return a trainable copy of it."""
+    numbers(table, DIM)[:] = np.random.default_rng(seed).normal(0, 0.3, (len(table), DIM))
+    return torch.tensor(numbers(table, DIM), dtype=torch.float64, requires_grad=True)
 
 
-def first_window_only(words):
-    """The first word is the centre and the others its context; they have no windows themselves."""
-    places = np.arange(len(words), dtype=np.int32)
-    last = np.where(places == 0, len(words), places + 1).astype(np.int32)
-    targets = np.array([[word, *NOISE] for word in words], dtype=np.uint32)
-    return Windows(np.array(words, dtype=np.uint32), places, last, targets)
+def one_span(kind, corpus=CORPUS, bearable=1e9, **options):
+    model = kind(corpus, settings_of(kind, corpus, "compiled", dim=DIM, **options))
+    model.bearable = bearable
+    spans = model.draw(Job(0, len(corpus.ids), LR, np.uint64(1), 1))
+    assert len(spans.repeats) == 1
+    return model, spans, shaken(model.inputs, 0), shaken(model.outputs, 1)
 
 
-def assert_stepped(table, tensor, times=1):
-    assert tensor.grad.abs().max() > 0.01
-    expected = (tensor - times * float(LR) * tensor.grad).detach()
-    np.testing.assert_allclose(numbers(table, DIM), expected, atol=5e-6)
-    assert not table["x"][:, DIM:].any()
+def assert_stepped(table, tensor, gradient):
+    """To three digits, since the factors of the matrix products keep only twelve bits."""
+    found, wanted = tensor.detach().numpy() - numbers(table, DIM), (float(LR) * gradient).numpy()
+    assert abs(wanted).max() > 0.01 and not table["x"][:, DIM:].any()
+    np.testing.assert_allclose(found, wanted, atol=2e-3 * abs(wanted).max())
 
 
-def test_sigmoid_table_is_close_everywhere():
-    scores = np.linspace(-20, 20, 4001, dtype=np.float32)
-    found = [kernels.sigmoid(score) for score in scores]
-    np.testing.assert_allclose(found, 1 / (1 + np.exp(-scores)), atol=1.5e-5)
-    assert all(0 <= kernels.sigmoid(np.float32(x)) <= 1 for x in ("nan", "inf", "-inf"))
+def test_the_sigmoid_is_close_everywhere():
+    @njit
+    def apply(scores):
+        for k in range(0, len(scores), 16):
+            store_lanes(scores, k, step.sigmoid(load_lanes(scores, k)))
+        return scores
+
+    scores = np.linspace(-20, 20, 4000, dtype=np.float32)
+    np.testing.assert_allclose(apply(scores.copy()), 1 / (1 + np.exp(-scores)), atol=1e-5)
+    odd = apply(np.float32([np.nan, np.inf, -np.inf, 0] * 4))
+    assert ((odd >= 0) & (odd <= 1)).all()
 
 
-def test_skipgram_takes_the_gradient_step():
-    (inputs, v), (outputs, u) = filled(8, 0), filled(8, 1)
-    loss = skipgram_ns_loss(v, u, torch.tensor([2]), torch.tensor([1]), torch.tensor([NOISE]))
-    loss.backward()
-    found = kernels.skipgram(inputs, outputs, first_window_only([1, 2]), LR)
-    assert found == pytest.approx((loss.item(), 1), rel=1e-5)
-    assert_stepped(inputs, v)
-    assert_stepped(outputs, u)
+@pytest.mark.parametrize(("window", "negatives"), [(1, 1), (5, 5), (11, 7)])
+def test_skipgram_takes_the_gradient_step(window, negatives):
+    model, spans, v, u = one_span(SkipGram, window=window, negatives=negatives)
+    loss = sum(
+        loss_over_noise(skipgram_ns_loss, (v, u), pairs, spans.noise[0], negatives) / window
+        for pairs in skipgram_pairs(window)
+    )
+    by_v, by_u = torch.autograd.grad(loss, (v, u))
+    model.update(spans, LR)
+    assert_stepped(model.inputs, v, by_v)
+    assert_stepped(model.outputs, u, by_u)
 
 
 def test_cbow_gives_each_context_word_the_undivided_gradient():
-    (inputs, u), (outputs, v) = filled(8, 0), filled(8, 1)
-    contexts, mask = torch.tensor([[2, 3, 2]]), torch.ones(1, 3, dtype=torch.bool)
-    loss = cbow_ns_loss(v, u, torch.tensor([1]), contexts, mask, torch.tensor([NOISE]))
-    loss.backward()
-    found = kernels.cbow(inputs, outputs, first_window_only([1, 2, 3, 2]), LR)
-    assert found == pytest.approx((loss.item(), 1), rel=1e-5)
-    assert_stepped(inputs, u, times=3)
-    assert_stepped(outputs, v)
+    model, spans, u, v = one_span(CBOW, window=3)
+    by_u, by_v = torch.zeros_like(u), torch.zeros_like(v)
+    for window in cbow_windows(spans.radii[3:], 3):
+        loss = loss_over_noise(cbow_ns_loss, (v, u), window, spans.noise[0], 5)
+        mine, theirs = torch.autograd.grad(loss, (u, v))
+        by_u, by_v = by_u + window[2].sum() * mine, by_v + theirs
+    model.update(spans, LR)
+    assert_stepped(model.inputs, u, by_u)
+    assert_stepped(model.outputs, v, by_v)
 
 
 def test_fasttext_gives_each_piece_the_undivided_gradient():
-    (inputs, z), (outputs, u) = filled(8, 0), filled(8, 1)
-    table = np.array([0, 4, 1, 4, 5, 6], dtype=np.int32), np.array([0, 2, 6])
-    pieces, mask = pad_pieces(*table)
-    loss = fasttext_loss(z, u, pieces[1:], mask[1:], torch.tensor([0]), torch.tensor([NOISE]))
-    loss.backward()
-    ring = new_table(6, DIM).reshape(2, 3)
-    found = kernels.fasttext(inputs, outputs, first_window_only([0, 1]), LR, table, ring)
-    assert found == pytest.approx((loss.item(), 1), rel=1e-5)
-    assert_stepped(inputs, z, times=4)
-    assert_stepped(outputs, u)
+    model, spans, z, u = one_span(FastText, window=1)
+    pieces, real = pad_pieces(model.pieces.rows, model.pieces.starts)
+    by_z, by_u = torch.zeros_like(z), torch.zeros_like(u)
+    for c, o in zip(*(part[:, None] for part in skipgram_pairs(1)[0]), strict=True):
+        loss = loss_over_noise(fasttext_loss, (z, u), (pieces[c], real[c], o), spans.noise[0], 5)
+        mine, theirs = torch.autograd.grad(loss, (z, u))
+        by_z, by_u = by_z + real[c].sum() * model.pieces.damping[c.item()] * mine, by_u + theirs
+    model.update(spans, LR)
+    assert_stepped(model.inputs, z, by_z)
+    assert_stepped(model.outputs, u, by_u)
+    means = subword_vector(torch.tensor(numbers(model.inputs, DIM)), pieces, real)
+    np.testing.assert_allclose(model.tables().inputs, means, atol=1e-6)
 
-    means = subword_vector(torch.tensor(numbers(inputs, DIM)), pieces, mask)
-    kernels.compose(inputs, table)
-    np.testing.assert_allclose(numbers(inputs, DIM)[:2], means, atol=1e-6)
+
+def test_a_word_that_repeats_a_piece_moves_no_further_than_another():
+    model, *_ = one_span(FastText, Corpus.from_lines([["0" * 256, "dog"]]))
+    rows, starts, damping = model.pieces
+    for word in range(2):
+        held = np.bincount(rows[starts[word] : starts[word + 1]])
+        assert damping[word] * (held @ held) / held.sum() == pytest.approx(1)
+
+
+def test_a_span_of_one_word_takes_a_shorter_step_in_the_same_direction():
+    steps = []
+    for bearable in (1e9, 12):
+        model, spans, v, _ = one_span(SkipGram, Corpus.from_lines([["a"] * RUN]), bearable)
+        model.update(spans, LR)
+        steps.append(v.detach().numpy() - numbers(model.inputs, DIM))
+    ratio = np.linalg.norm(steps[1]) / np.linalg.norm(steps[0])
+    assert ratio < 1 / RUN
+    np.testing.assert_allclose(steps[1], ratio * steps[0], atol=1e-4)
+
+
+def test_the_shown_loss_is_the_readable_one():
+    corpus = Corpus.from_lines([["a", "b"]])
+    model, spans, v, u = one_span(SkipGram, corpus)
+    pair = torch.tensor([0]), torch.tensor([1])
+    loss = loss_over_noise(skipgram_ns_loss, (v, u), pair, spans.noise[0], 5)
+    assert model.update(spans, LR) == pytest.approx([loss.item(), 1], rel=2e-3)
 
 
 @pytest.mark.parametrize("count", [0.5, 40.0])
-def test_glove_takes_adagrad_steps(count):
-    (vs, v), (us, u) = filled(4, 0), filled(4, 1)
-    b, c = (torch.zeros(4, dtype=torch.float64, requires_grad=True) for _ in range(2))
-    sides = [glove.Side(t, new_table(4, DIM), np.zeros((4, 2), np.float32)) for t in (vs, us)]
-    i, j, x = np.int32([1]), np.int32([3]), np.float32([count])
-    cells = glove.shuffled_cells(i, j, x, 10.0, np.uint64(0))
-    optimizer = AdaGrad([v, u, b, c], lr=0.01, eps=float(glove.EPS))
+def test_glove_takes_adagrad_steps_with_one_sum_a_row(count):
+    sides = [
+        glove.Side(random_table(1, DIM, np.random.default_rng(0)), np.zeros(1, glove.EXTRA))
+        for _ in "vu"
+    ]
+    v, u = (shaken(side.vectors, n) for n, side in enumerate(sides))
+    b, c = (torch.zeros(1, dtype=torch.float64, requires_grad=True) for _ in range(2))
+    counts = np.int32([0]), np.int32([0]), np.float32([count])
+    cells, _ = glove.shuffled_blocks(counts, 10.0, np.uint64(0))
+    squares = [0, 0, 0, 0]
     for _ in range(3):
-        optimizer.zero_grad()
-        loss = glove_loss(v, u, b, c, *map(torch.tensor, (i, j, x)))
-        loss.backward()
-        optimizer.step()
-        assert glove.glove(*sides, cells, np.float32(0.01)) == pytest.approx(loss.item(), rel=1e-4)
+        loss = glove_loss(v, u, b, c, *map(torch.tensor, counts))
+        for n, (x, g) in enumerate(
+            zip((v, u, b, c), torch.autograd.grad(loss, (v, u, b, c)), strict=True)
+        ):
+            squares[n] += (g * g).mean()
+            x.data -= 0.01 * g / (squares[n] + 1).sqrt()
+        found = glove.glove(*sides, cells, np.float32(0.01), np.float32(DIM))
+        assert found == pytest.approx(loss.item(), rel=1e-4)
     for side, vectors, biases in zip(sides, (v, u), (b, c), strict=True):
         np.testing.assert_allclose(numbers(side.vectors, DIM), vectors.detach(), atol=1e-6)
-        np.testing.assert_allclose(side.biases[:, 0], biases.detach(), atol=1e-6)
+        np.testing.assert_allclose(side.extras["bias"], biases.detach(), atol=1e-6)
 
 
 @pytest.mark.parametrize("dim", [1, 16, 100])

@@ -5,16 +5,18 @@ import os
 import subprocess
 import sys
 import threading
+import warnings
 
 import numpy as np
 import pytest
 
-from utils.errors import CourseError
+from utils.errors import CourseError, CourseWarning
 from utils.text import Corpus, course_corpus
 from utils.training import train
-from utils.training.amount import suit_to_text
-from utils.training.compiled import fit
-from utils.training.settings import MODELS, Settings
+from utils.training.models import MODELS
+from utils.training.monitor import Monitor
+from utils.training.options import Options
+from utils.training.settings import resolve
 from utils.vectors import score_analogies, score_similarity
 
 TOPICS = [[f"{a}{b}{a}" for b in "abcdefghij"] for a in "klmn"]
@@ -35,6 +37,10 @@ def knows_the_topics(vectors):
     return all(vectors.most_similar(w, 1)[0][0] in topic for topic in TOPICS for w in topic)
 
 
+def at_work():
+    return [thread for thread in threading.enumerate() if not thread.daemon]
+
+
 def digest(vectors):
     return hashlib.sha256(vectors.matrix.tobytes()).hexdigest()
 
@@ -46,7 +52,12 @@ def course():
 
 @pytest.mark.parametrize(
     ("model", "wordsim", "analogies"),
-    [("skipgram", 0.62, 0.1), ("cbow", 0.58, 0.05), ("fasttext", 0.6, 0.45), ("glove", 0.47, 0.04)],
+    [
+        ("skipgram", 0.65, 0.1),
+        ("cbow", 0.63, 0.08),
+        ("fasttext", 0.62, 0.47),
+        ("glove", 0.47, 0.05),
+    ],
 )
 def test_defaults_give_good_vectors_on_the_course_corpus(course, model, wordsim, analogies):
     vectors = train(course, model, seed=0)
@@ -90,14 +101,14 @@ def test_a_seed_gives_the_same_bytes_with_other_instructions_and_string_hashes(t
     text.write_text("\n".join(map(" ".join, topic_lines(2000))), encoding="utf-8")
     script = (
         "import hashlib, sys; from utils.training import train\n"
-        "for model in ('fasttext', 'glove'):\n"
+        "for model in ('skipgram', 'cbow', 'fasttext', 'glove'):\n"
         "    matrix = train(sys.argv[1], model, seed=1).matrix\n"
         "    print(hashlib.sha256(matrix.tobytes()).hexdigest())\n"
         "assert not {'torch', 'matplotlib'} & set(sys.modules)"
     )
     env = {**os.environ, "PYTHONHASHSEED": "7", "NUMBA_CPU_NAME": "generic"}
     printed = subprocess.check_output([sys.executable, "-c", script, text], env=env, text=True)
-    assert printed.split() == [digest(train(text, m, seed=1)) for m in ("fasttext", "glove")]
+    assert printed.split() == [digest(train(text, m, seed=1)) for m in MODELS]
 
 
 @every_model
@@ -116,16 +127,17 @@ def test_a_text_with_nothing_to_learn_is_refused(model, lines, cause):
         train(Corpus.from_lines(map(list, lines)), model)
 
 
-@pytest.mark.parametrize("model", MODELS[:3])
+@pytest.mark.parametrize("model", ["skipgram", "cbow", "fasttext"])
 def test_subsampling_that_would_empty_the_text_is_refused(model):
     with pytest.raises(CourseError, match="would keep only"):
         train(topical(400), model, sample=1e-4, epochs=5)
 
 
 @every_model
-def test_vectors_that_never_moved_are_refused(model):
-    with pytest.raises(CourseError, match="still random"):
-        train(topical(400), model, lr=1e-9, seed=0)
+@pytest.mark.parametrize("backend", ["compiled", "torch"])
+def test_vectors_that_never_moved_are_refused(model, backend):
+    with pytest.raises(CourseError, match="still random.*epochs=200 and lr=0"):
+        train(topical(4000), model, lr=1e-9, epochs=1, seed=0, backend=backend)
 
 
 @pytest.mark.parametrize(
@@ -148,17 +160,18 @@ def test_min_count_is_never_silently_ignored():
 
 
 @every_model
-def test_an_interrupt_leaves_no_thread_at_work(model):
-    reports, before = [], threading.active_count()
+def test_an_interrupt_leaves_no_thread_at_work(model, monkeypatch):
+    reports, before = [], at_work()
 
-    def report(done, loss):
-        reports.append(done)
+    def follow(monitor, progress):
+        reports.append(progress.done)
         if len(reports) == 3:
             raise KeyboardInterrupt
 
+    monkeypatch.setattr(Monitor, "follow", follow)
     with pytest.raises(KeyboardInterrupt):
-        fit(topical(4000), Settings(model, epochs=10_000, threads=2, backend="compiled"), report)
-    assert threading.active_count() == before and reports[-1] < 0.001
+        train(topical(4000), model, epochs=10_000, threads=2, backend="compiled")
+    assert at_work() == before and reports[-1] < 0.001
 
 
 @pytest.mark.parametrize(
@@ -167,16 +180,18 @@ def test_an_interrupt_leaves_no_thread_at_work(model):
         (5_000, (0.006, 200, 0.06)),
         (250_000, (1.2e-4, 20, 0.06)),
         (2_500_000, (1e-4, 5, 0.06)),
-        (192_000_000, (1e-4, 5, 0.03)),
+        (24_000_000, (1e-4, 5, 0.03)),
+        (900_000_000, (1e-4, 5, 0.024)),
     ],
 )
 def test_only_options_left_free_follow_the_size_of_the_text(tokens, expected):
     ids = np.broadcast_to(np.int32(0), tokens)
-    corpus = Corpus(["a"], np.array([tokens]), ids, np.array([0, tokens]))
-    settings = Settings(backend="compiled")
-    free = suit_to_text(settings, corpus, sample=True, epochs=True, lr=True)
+    counts = np.full(1000, tokens // 1000)
+    corpus = Corpus(list(map(str, range(1000))), counts, ids, np.array([0, tokens]))
+    free = resolve(Options(), corpus)
     assert (free.sample, free.epochs, free.lr) == pytest.approx(expected)
-    assert suit_to_text(settings, corpus, sample=False, epochs=False, lr=False) == settings
+    fixed = resolve(Options(sample=0, epochs=3, lr=1), corpus)
+    assert (fixed.sample, fixed.epochs, fixed.lr) == (0, 3, 1)
 
 
 @every_model
@@ -185,3 +200,63 @@ def test_a_word_that_always_stands_alone_gets_no_random_vector(model):
     vectors = train(Corpus.from_lines(topic_lines(4000) + headings), model, seed=0)
     assert sorted(vectors.words) == sorted(word for topic in TOPICS for word in topic)
     assert knows_the_topics(vectors)
+
+
+def mean_cosine(vectors):
+    return np.linalg.norm(vectors.unit.mean(axis=0)) ** 2
+
+
+@pytest.fixture(scope="module")
+def short_book(course):
+    return [course.line(n) for n in range(1600)]  # 30,000 tokens
+
+
+@pytest.mark.parametrize("model", ["skipgram", "cbow", "fasttext"])
+def test_collapsed_vectors_come_with_their_cure(short_book, model):
+    with pytest.warns(CourseWarning, match="barely trained.*epochs=") as told:
+        train(short_book, model, epochs=5, seed=0)
+    with warnings.catch_warnings(action="error"):
+        cured = train(short_book, model, epochs=int(str(told[0].message).split("=")[-1]), seed=0)
+    assert mean_cosine(cured) < 0.3
+
+
+def test_two_words_a_line_are_trained_by_default(course):
+    lines = [course.line(n)[k : k + 2] for n in range(15_000) for k in range(0, 20, 2)]
+    with warnings.catch_warnings(action="error"):
+        assert mean_cosine(train(lines, "fasttext", seed=0)) < 0.5
+
+
+def test_defaults_that_learn_nothing_are_an_error_that_advises_no_default(monkeypatch, short_book):
+    monkeypatch.setattr("utils.training.settings.MOST_EPOCHS", 3)
+    with pytest.raises(CourseError, match="barely trained") as caught:
+        train(short_book, seed=0)
+    assert "=" not in str(caught.value)
+
+
+@pytest.mark.parametrize("backend", ["compiled", "torch"])
+@pytest.mark.parametrize("model", ["skipgram", "cbow", "fasttext"])
+def test_a_long_repeated_token_does_no_harm(model, backend):
+    lines = topic_lines(4000) + [["0" * 256] * 10, ["0" * 256, "kak"] * 5]
+    vectors = train(lines, model, seed=0, backend=backend, dim=16, epochs=20)
+    assert abs(vectors.matrix).max() < 20 and vectors.most_similar("lal", 1)[0][0] in TOPICS[1]
+
+
+@pytest.mark.parametrize("model", ["skipgram", "cbow", "fasttext"])
+@pytest.mark.parametrize(
+    "options", [{"window": 50}, {"negatives": 50}, {"lr": 0.15}, {"sample": 0}]
+)
+def test_heavy_settings_and_tiny_vocabularies_stay_stable(short_book, model, options):
+    tiny = [np.random.default_rng(n).choice(TOPICS[n % 2][:3], 10) for n in range(500)]
+    assert train(tiny, model, seed=0, **options).most_similar("kak", 1)[0][0] in TOPICS[0]
+    assert abs(train(short_book, model, seed=0, epochs=30, **options).matrix).max() < 20
+
+
+def test_settings_hold_only_what_was_used_as_it_was_used():
+    corpus = Corpus.from_lines(topic_lines(4000), min_count=10)
+    with pytest.warns(CourseWarning, match="glove has no use for negatives"):
+        glove = train(corpus, "glove", xmax=50, negatives=9, seed=0)
+    assert (glove.settings["xmax"], glove.settings["min_count"]) == (50, 10)
+    assert digest(glove) != digest(train(corpus, "glove", seed=0))
+    skipgram = train(corpus).settings
+    assert set(glove.settings) - set(skipgram) == {"xmax"}
+    assert set(skipgram) - set(glove.settings) == {"negatives", "sample"}

@@ -26,12 +26,13 @@ OPTIONS = [
         "T",
         "subsampling threshold, 0 for none (default: 1e-4; more on little text)",
     ),
+    ("xmax", float, "X", "glove gives full weight to counts from here up (default: 10)"),
     ("epochs", int, "N", "passes over the text (default: suits the model and the text)"),
     ("lr", float, "X", "learning rate (default: suits the model)"),
     ("threads", int, "N", "default: all cores"),
     ("seed", int, "N", "makes the result repeatable on the CPU"),
     ("device", str, "NAME", f"{', '.join(DEVICES)} (default: auto)"),
-    ("backend", str, "NAME", "auto, compiled, torch (default: torch on CUDA, else compiled)"),
+    ("backend", str, "NAME", "auto, compiled, torch (default: whichever should be faster)"),
 ]
 READING = ("encoding", "column", "tokens", "keep", "plain")
 
@@ -70,14 +71,16 @@ def add_commands(commands: Commands) -> None:
 def train(arguments: Namespace) -> None:
     """Train word vectors on raw text, in any language."""
     from utils import training
-    from utils.training.settings import Settings
+    from utils.training.hardware import named_device
+    from utils.training.options import MIN_COUNT, Options
 
     output = arguments.output.expanduser()
     check_destination(output)
     _refuse_to_replace_input(output, arguments)
     given = {name: vars(arguments)[name] for name, *_ in OPTIONS}
     options = {name: value for name, value in given.items() if value is not None}
-    min_count = Settings(**options).min_count  # refuses bad options before the text is read
+    named_device(Options(**options))  # refuses bad options before the text is read
+    min_count = options.get("min_count", MIN_COUNT)
 
     how = {name: vars(arguments)[name] for name in READING}
     with progress_bar(desc="reading", unit=" characters", unit_scale=True) as bar:

@@ -1,11 +1,14 @@
 """fastText's pieces of a word: character n-grams, hashed into buckets."""
 
 from collections.abc import Sequence
+from functools import reduce
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 SHORTEST, LONGEST = 3, 6
+_FNV_START = 2166136261
 
 
 def ngrams(word: str, shortest: int = 3, longest: int = 6) -> list[str]:
@@ -29,11 +32,12 @@ def fnv1a(ngram: str) -> int:
     >>> fnv1a("a")
     3826002220
     """
-    value = 2166136261
-    for byte in ngram.encode("utf-8"):
-        signed = byte - 256 if byte > 127 else byte  # fastText reads bytes as signed
-        value = (value ^ signed) * 16777619 % 2**32
-    return value
+    signed = np.frombuffer(ngram.encode("utf-8"), np.int8)  # as fastText reads bytes
+    return reduce(_fnv_step, signed.astype(np.uint32).tolist(), _FNV_START)
+
+
+def _fnv_step(value: Any, byte: Any) -> Any:
+    return (value ^ byte) * 16777619 & 0xFFFFFFFF
 
 
 def ngram_buckets(word: str, buckets: int) -> list[int]:
@@ -64,11 +68,11 @@ def _hashes_of_runs(text: str) -> NDArray[np.uint32]:
     data = np.frombuffer(padded, dtype=np.int8).astype(np.uint32)
     first_bytes = np.flatnonzero(data & 0xC0 != 0x80)
     sizes = np.diff(first_bytes)
-    value = np.full(len(text), 2166136261, dtype=np.uint32)
+    value = np.full(len(text), _FNV_START, dtype=np.uint32)
     columns = []
     for n in range(LONGEST):
         first, size = first_bytes[n : n + len(text)], sizes[n : n + len(text)]
         for k in range(sizes.max()):
-            value = np.where(k < size, (value ^ data[first + k]) * np.uint32(16777619), value)
+            value = np.where(k < size, _fnv_step(value, data[first + k]), value)
         columns.append(value)
     return np.stack(columns[SHORTEST - 1 :], axis=1)

@@ -5,15 +5,13 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from utils.text.noise_distribution import noise_distribution
+
+__all__ = ["TICKETS", "draw_noise", "noise_distribution", "noise_table"]
+
 # Whole numbers, because float32 moves in steps of 6e-8 near 1, which is all the chance that a
 # rare word has, and Apple's GPUs have no float64.
 TICKETS = 2**30
-
-
-def noise_distribution(frequency: NDArray[np.float64], power: float = 0.75) -> NDArray[np.float64]:
-    """P(w), in proportion to f(w) ** power: words in the ratio 16 to 1 get 8/9 and 1/9."""
-    weight = frequency**power
-    return weight / weight.sum()
 
 
 def noise_table(p: NDArray[np.float64], device: torch.device | str = "cpu") -> Tensor:

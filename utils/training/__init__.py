@@ -1,4 +1,4 @@
-"""From a corpus to word vectors."""
+"""Machinery: from a corpus to word vectors, on the compiled or the torch back end."""
 
 from utils.training.trainer import train
 

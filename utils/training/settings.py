@@ -1,130 +1,114 @@
-"""The options of a training run: their defaults and their limits."""
+"""Every setting of a run, resolved once from the options, the corpus and the hardware."""
 
 import math
-import os
-from dataclasses import dataclass
-from numbers import Integral, Real
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from utils.device import device_name
-from utils.errors import CourseError
+import numpy as np
 
-MODELS = ("skipgram", "cbow", "fasttext", "glove")
-BACKENDS = ("auto", "compiled", "torch")
+from utils.errors import option
+from utils.text.corpus import Corpus
+from utils.training.models import MODELS, OPTIONAL, Model
+from utils.training.options import LIMITS, Options
+from utils.training.spans import keep_chances
 
-EPOCHS = {"skipgram": 5, "cbow": 5, "fasttext": 5, "glove": 15}
-# The back ends use different optimizers, so each has its own rates.
-RATES = {
-    "compiled": {"skipgram": 0.06, "cbow": 0.12, "fasttext": 0.06, "glove": 0.3},
-    "torch": {"skipgram": 0.15, "cbow": 0.15, "fasttext": 0.15, "glove": 0.1},
-}
-LIMITS = {
-    "dim": (1, 2_000),
-    "window": (1, 100),
-    "negatives": (1, 100),
-    "min_count": (1, 10**9),
-    "epochs": (1, 10_000),
-    "threads": (1, 256),
-    "seed": (0, 2**63 - 1),
-}
-UNSET: Any = None
+COMMON = 30  # by default, subsampling spares a word that occurs no more often than this
+SMALL = 2_000_000  # by default, a text with fewer tokens gets more epochs
+MOST_EPOCHS = 200
+LARGE = 3_000_000  # by default, a text with more tokens gets a lower rate of SGD
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Checked options. One that is left out, or is None, takes its default for the model."""
+    model: str
+    dim: int
+    window: int
+    negatives: int
+    min_count: int
+    sample: float
+    xmax: float  # GloVe gives full weight to counts from here up
+    epochs: int
+    lr: float
+    threads: int
+    seed: int | None
+    device: str
+    backend: str
 
-    model: str = "skipgram"
-    dim: int = UNSET
-    window: int = UNSET
-    negatives: int = UNSET
-    min_count: int = UNSET
-    sample: float = UNSET
-    epochs: int = UNSET
-    lr: float = UNSET
-    threads: int = UNSET
-    seed: int | None = None
-    device: str = "auto"
-    backend: str = "auto"
-    xmax: float = 10.0  # GloVe gives full weight to counts from here up
+    @property
+    def kind(self) -> Model:
+        return MODELS[self.model]
 
-    @classmethod
-    def given(cls, **options: Any) -> "Settings":
-        """Settings from options of which any may be None."""
-        return cls(**{name: value for name, value in options.items() if value is not None})
+    @property
+    def noise_per_span(self) -> int:
+        """The model's own number, and more where each would otherwise take too long a step."""
+        pairs = (self.window + 1) / 6 if self.kind.predicts_context else 1
+        haste = min(max(self.lr / self.kind.rate, 1), 4)
+        return math.ceil(self.kind.noise_words * haste * max(pairs * self.negatives / 5, 1))
 
-    def __post_init__(self) -> None:
-        _check_choice("model", self.model, MODELS)
-        _check_choice("backend", self.backend, BACKENDS)
-        for name, (low, high) in LIMITS.items():
-            if (value := getattr(self, name)) is not None:
-                self._set(**{name: _whole_number(name, value, low, high)})
-        if self.sample is not None:
-            self._set(sample=_share("sample", self.sample))
-        if self.lr is not None:
-            self._set(lr=_positive("lr", self.lr))
-        self._set(xmax=_positive("xmax", self.xmax))
-        self._choose_hardware()
-        defaults = {
-            "dim": 100,
-            "window": 10 if self.model == "glove" else 5,
-            "negatives": 5,
-            "min_count": 5,
-            "sample": 1e-4,
-            "epochs": EPOCHS[self.model],
-            "lr": RATES[self.backend][self.model],
-            "threads": min(usable_cores(), LIMITS["threads"][1]),
-        }
-        self._set(**{name: v for name, v in defaults.items() if getattr(self, name) is None})
-
-    def _choose_hardware(self) -> None:
-        """The torch back end on CUDA and the compiled one elsewhere, unless told otherwise."""
-        if self.backend == "compiled":
-            if self.device not in ("auto", "cpu"):
-                raise CourseError(f"the compiled back end runs on the cpu, not on {self.device!r}")
-            self._set(device="cpu")
-            return
-        device = device_name(self.device)
-        if self.backend == "torch" or device == "cuda" or self.device == "mps":
-            self._set(device=device, backend="torch")
-        else:
-            self._set(device="cpu", backend="compiled")
-
-    def _set(self, **values: object) -> None:
-        for name, value in values.items():
-            object.__setattr__(self, name, value)
+    def record(self) -> dict[str, Any]:
+        """What shaped the result. Threads do not: a seed gives the same bytes on any number."""
+        unused = {"threads", *OPTIONAL.difference(self.kind.options)}
+        return {name: value for name, value in asdict(self).items() if name not in unused}
 
 
-def bucket_count(vocabulary_size: int) -> int:
-    """How many rows fastText's n-grams share: about as many as there are distinct n-grams."""
-    return min(max(8 * vocabulary_size, 10_000), 2_000_000)
+def resolve(
+    options: Options, corpus: Corpus, backend: str = "compiled", device: str = "cpu", cores: int = 1
+) -> Settings:
+    """Each option as it was given, or else its default for the model and the size of the text."""
+    model, sample = MODELS[options.model], min(max(1e-4, COMMON / len(corpus.ids)), 1)
+    tokens = len(corpus.ids) * (1 if model.counts_first else _company(corpus, sample))
+    more_epochs = max(SMALL / tokens, 1) ** (2 / 3)
+    lr = model.rate
+    if not model.counts_first:
+        lr = round(lr * min(max((LARGE / tokens) ** (1 / 3), 0.4), 1), 4)
+    defaults = Settings(
+        model=options.model,
+        dim=100,
+        window=model.window,
+        negatives=5,
+        min_count=max(corpus.min_count, options.min_count or 1),
+        sample=sample,
+        xmax=10.0,
+        epochs=min(round(model.epochs * more_epochs), MOST_EPOCHS),
+        lr=lr,
+        threads=min(cores, LIMITS["threads"][1]),
+        seed=None,
+        device=device,
+        backend=backend,
+    )
+    settled = ("min_count", "device", "backend")
+    given = {name: v for name, v in vars(options).items() if v is not None and name not in settled}
+    return replace(defaults, **given)
 
 
-def usable_cores() -> int:
-    """The cores that this process may run on."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+def _company(corpus: Corpus, sample: float) -> float:
+    """What a token is worth: 1, or less in lines so short that under three neighbours survive."""
+    survival = corpus.frequencies @ keep_chances(corpus, sample)
+    lines = np.bincount(np.diff(corpus.line_starts).clip(max=1000))  # how many have each length
+    lengths = np.arange(len(lines))
+    worth = np.clip((lengths - 1) * survival / 3, 0.02, 1)
+    return 1 - float((1 - worth) @ (lines * lengths)) / len(corpus.ids)
 
 
-def _check_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        raise CourseError(f"unknown {name} {value!r}: choose one of {', '.join(choices)}")
+def defaults_beside(corpus: Corpus, settings: Settings) -> Settings:
+    """What the same run would get if the user set nothing."""
+    return resolve(Options(settings.model), corpus)
 
 
-def _whole_number(name: str, value: Any, low: int, high: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
-        raise CourseError(f"{name} must be a whole number from {low} to {high:,}, not {value!r}")
-    return int(value)
+def cure_for_too_little(corpus: Corpus, settings: Settings) -> str:
+    """Advice on each of the user's settings that trains less than its default; "" if none does."""
+    ours, usual = settings.record(), defaults_beside(corpus, settings).record()
+    names = ("epochs", "lr", "sample", "window", "dim")
+    low = [name for name in names if name in ours and 0 < ours[name] < usual[name]]
+    cures = " and ".join(
+        option(name, float(f"{usual[name]:.2g}") if name == "sample" else usual[name])
+        for name in low
+    )
+    return cures and f"try the default for this text, {cures}"
 
 
-def _share(name: str, value: Any) -> float:
-    if not isinstance(value, Real) or not 0 <= float(value) <= 1:
-        raise CourseError(f"{name} must be a number from 0 (off) to 1, not {value!r}")
-    return float(value)
-
-
-def _positive(name: str, value: Any) -> float:
-    if not isinstance(value, Real) or not 0 < float(value) < math.inf:
-        raise CourseError(f"{name} must be a number above 0, not {value!r}")
-    return float(value)
+def examples_per_epoch(corpus: Corpus, settings: Settings) -> int:
+    """The centre words that survive subsampling, or a guess at the pairs that will be counted."""
+    if settings.kind.counts_first:
+        return min(len(corpus.words) ** 2, len(corpus.ids) * settings.window // 3 + 1)
+    return int(np.dot(corpus.counts, keep_chances(corpus, settings.sample)))

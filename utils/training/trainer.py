@@ -1,22 +1,31 @@
 """`train`: text in, word vectors out."""
 
-from dataclasses import asdict
+import re
+from collections.abc import Iterable
+from contextlib import closing, nullcontext
 from itertools import compress
-from typing import Any
 
-from utils.errors import CourseError
+import numpy as np
+
+from utils.cores import torch_threads
+from utils.errors import CourseError, option, warn
 from utils.progress import progress_bar
-from utils.reading import read_corpus
-from utils.reading.files import Paths
+from utils.reading.columns import Column
+from utils.reading.corpora import Text, read_corpus
+from utils.reading.files import AnyPath
 from utils.text.corpus import Corpus
-from utils.training.amount import check_corpus, check_subsampling, has_context, suit_to_text
+from utils.training import hardware
+from utils.training.enough_text import check_corpus, check_subsampling, has_context
+from utils.training.models import MODELS, OPTIONAL
+from utils.training.monitor import FEWEST_WORDS, Monitor
+from utils.training.options import MIN_COUNT, Options
+from utils.training.results import Tables
 from utils.training.settings import Settings
-from utils.training.watch import Watch
 from utils.vectors import WordVectors
 
 
 def train(
-    corpus: Corpus | Paths,
+    corpus: Corpus | Text,
     model: str = "skipgram",
     *,
     dim: int | None = None,
@@ -24,27 +33,33 @@ def train(
     negatives: int | None = None,
     min_count: int | None = None,
     sample: float | None = None,
+    xmax: float | None = None,
     epochs: int | None = None,
     lr: float | None = None,
     threads: int | None = None,
     seed: int | None = None,
     device: str = "auto",
     backend: str = "auto",
-    **reading: Any,
+    encoding: str | None = None,
+    column: Column = None,
+    tokens: str = "words",
+    keep: AnyPath | Iterable[str] = (),
+    plain: bool = False,
 ) -> WordVectors:
-    """Train "skipgram", "cbow", "fasttext" or "glove" on a Corpus, a path or a list of paths.
+    """Train "skipgram", "cbow", "fasttext" or "glove" on a Corpus, or on what `read_corpus` reads.
 
     An option left at None takes the default for the model and the size of the text, and the
-    result's `settings` say which. `sample=0` turns subsampling off. With a `seed`, the compiled
-    back end gives the same bytes every time, on any number of threads.
+    result's `settings` say which. `sample=0` turns subsampling off. With a `seed`, the CPU gives
+    the same bytes every time, on any number of threads. The last five options are `read_corpus`'s.
     """
-    settings = Settings.given(
+    options = Options(
         model=model,
         dim=dim,
         window=window,
         negatives=negatives,
         min_count=min_count,
         sample=sample,
+        xmax=xmax,
         epochs=epochs,
         lr=lr,
         threads=threads,
@@ -52,32 +67,65 @@ def train(
         device=device,
         backend=backend,
     )
+    hardware.named_device(options)  # a missing one is refused before the text is read
     if not isinstance(corpus, Corpus):
-        corpus = read_corpus(corpus, settings.min_count, **reading)
+        least = options.min_count or MIN_COUNT
+        corpus = read_corpus(
+            corpus, least, encoding, column=column, tokens=tokens, keep=keep, plain=plain
+        )
     elif min_count is not None and corpus.counts.min(initial=min_count) < min_count:
         raise CourseError("a Corpus has its words already: give min_count when reading the text")
+    for name in sorted(OPTIONAL.difference(MODELS[model].options)):
+        if getattr(options, name) is not None:
+            warn(f"{model} has no use for {option(name)}")
     check_corpus(corpus)
-    settings = suit_to_text(
-        settings, corpus, sample=sample is None, epochs=epochs is None, lr=lr is None
-    )
+    settings = hardware.settings_for(options, corpus)
     check_subsampling(corpus, settings)
+    return _word_vectors(corpus, settings, fit(corpus, settings))
 
-    # Imported only now: numba and torch are each slow to load, and a run needs just one.
-    if settings.backend == "compiled":
-        from utils.training.compiled import fit
+
+def fit(corpus: Corpus, settings: Settings) -> Tables:
+    """Run the model on its back end, and hand back only tables that have learnt something."""
+    on_torch, tokens = settings.backend == "torch", settings.epochs * len(corpus.ids)
+    monitor = Monitor(corpus, settings)
+    threads = torch_threads(hardware.torch_thread_count(settings)) if on_torch else nullcontext(int)
+    try:
+        with (
+            threads as fit_threads_to_load,
+            progress_bar(total=tokens, desc=settings.model, unit=" words", unit_scale=True) as bar,
+        ):
+            model = settings.kind.on(settings.backend)(corpus, settings)
+            with closing(model.train()) as reports:
+                for progress in reports:
+                    monitor.follow(progress)
+                    fit_threads_to_load()
+                    bar.set_postfix_str(f"loss {monitor.latest:.3f}", refresh=False)
+                    bar.update(round(progress.done * tokens) - bar.n)
+            tables = model.tables()
+    except (MemoryError, RuntimeError) as error:  # of torch's, only CUDA's has a class of its own
+        if isinstance(error, RuntimeError) and not re.search(
+            "out of memory|allocate memory", str(error)
+        ):
+            raise
     else:
-        from utils.training.batched import fit
+        monitor.check(tables)
+        return tables
+    model = None  # raised out here and without the model, so that no traceback holds its tables
+    elsewhere = "" if settings.device == "cpu" else f", or train with {option('device', 'cpu')}"
+    raise CourseError(
+        f"the {settings.device} has too little free memory for {len(corpus.ids):,} tokens and "
+        f"{len(corpus.words):,} words of {settings.dim} dimensions: lower {option('dim')}, "
+        f"raise {option('min_count')}{elsewhere}"
+    )
 
-    tokens = settings.epochs * len(corpus.ids)
-    with progress_bar(total=tokens, desc=model, unit=" words", unit_scale=True) as bar:
-        watch = Watch(corpus, settings, bar)
-        try:
-            matrix, ngram_vectors = fit(corpus, settings, watch)
-        except MemoryError:
-            raise CourseError("out of memory: lower dim, or raise min-count") from None
-    watch.check_result(matrix, ngram_vectors)
-    record = asdict(settings)
-    del record["threads"]  # a seeded run saves the same bytes on any number of them
-    trained = has_context(corpus)
-    words = list(compress(corpus.words, trained))
-    return WordVectors(words, matrix if trained.all() else matrix[trained], ngram_vectors, record)
+
+def _word_vectors(corpus: Corpus, settings: Settings, tables: Tables) -> WordVectors:
+    matrix, trained = tables.inputs, has_context(corpus)
+    if settings.kind.adds_tables:
+        matrix += tables.outputs
+    if not trained.all():
+        matrix = matrix[trained]
+    if settings.kind.centred and len(matrix) >= FEWEST_WORDS:
+        matrix -= matrix.mean(axis=0, dtype=np.float64).astype(np.float32)
+    words = compress(corpus.words, trained)
+    return WordVectors(words, matrix, tables.ngram_vectors, settings.record())

@@ -146,8 +146,13 @@ class WordVectors:
             raise CourseError(f"{option('count')} must be at least 1, not {count}")
         excluded = {self.find(word) for word in exclude}
         cosines = self.unit @ unit_length(np.asarray(vector, dtype=np.float32))
-        best = np.argsort(-cosines, kind="stable")[: count + len(excluded)].tolist()
-        return [(self.words[i], float(cosines[i])) for i in best if i not in excluded][:count]
+        wanted = min(count + len(excluded), len(self))
+        # Sorting all would take longer than the cosines. Ties go to the commoner word.
+        best = np.flatnonzero(~(cosines < np.partition(cosines, -wanted)[-wanted:][:1]))
+        best = best[np.argsort(-cosines[best], kind="stable")][:wanted]
+        return [(self.words[i], float(cosines[i])) for i in best.tolist() if i not in excluded][
+            :count
+        ]
 
     def to_embedding(self, freeze: bool = True) -> torch.nn.Embedding:
         """A torch layer with a copy of the matrix; `index` gives each word's id."""

@@ -17,10 +17,11 @@ from utils.text.corpus import Corpus
 from utils.text.stream import subsample, token_stream
 from utils.text.subsampling import discard
 from utils.text.windows import pairs, windows
-from utils.training.batched.spans import RUN, Text
 from utils.training.batched.table import Table
 from utils.training.batched.word2vec import SkipGram
-from utils.training.settings import Settings
+from utils.training.options import Options
+from utils.training.settings import resolve
+from utils.training.spans import RUN
 
 
 class RuleTable(Table):
@@ -61,9 +62,9 @@ class SkipGramTask:
         self, rule: Rule, *, batch: int = 4096, epochs: float = 1, **hyperparameters: Any
     ) -> Run:
         """Each step gives the rule the summed gradient of about `batch` centre words' pairs."""
-        generator = random_generator(self.seed, self.device)
-        text = Text(self.training, Settings(), generator)
-        model = SkipGram(self.corpus.words, self.dim, generator)
+        options = Options(dim=self.dim, sample=1e-4, seed=self.seed)
+        model = SkipGram(self.training, resolve(options, self.corpus, "torch", str(self.device)))
+        text = model.text
         model.v, model.u = (RuleTable(t.weights, rule, hyperparameters) for t in (model.v, model.u))
         losses = torch.empty(0, 2, device=self.device)  # a list of tensors would fragment the heap
         for epoch in range(ceil(epochs)):

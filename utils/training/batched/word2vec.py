@@ -1,42 +1,27 @@
-"""One training step of skip-gram, CBOW and fastText, without autograd."""
+"""Skip-gram, CBOW and fastText in large batches of spans, without autograd."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from math import ceil
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from scipy import sparse
 from torch import Tensor
 from torch.nn.functional import softplus
 
+from utils.text.corpus import Corpus
 from utils.text.ngrams import piece_table
-from utils.training.batched.spans import NOISE_SETS, RUN, Batch
+from utils.training import hardware
+from utils.training.batched.model import ROUND, BatchedModel
+from utils.training.batched.sampling import Batch, Text
 from utils.training.batched.table import Table
-from utils.training.settings import bucket_count
-
-Vectors = tuple[NDArray[np.float32], NDArray[np.float32] | None]
+from utils.training.results import Progress, Tables
+from utils.training.settings import Settings, examples_per_epoch
+from utils.training.spans import RUN, bucket_count
 
 LOSS_SPANS = 16  # the loss is only shown, so a sample of each batch will do
-
-
-def predict(
-    inputs: Tensor, outputs: Table, words: Tensor, seen: Tensor, noise: Tensor, lr: float
-) -> tuple[Tensor, Tensor]:
-    """Negative sampling for whole spans: update `outputs`, return the inputs' gradient and loss.
-
-    Input i of a span should say yes to word j where seen[i, j] is 1, and each time say no to
-    the noise words. The loss comes as two numbers: a total, and how many predictions it covers.
-    """
-    rows = torch.cat([words, noise], dim=1)
-    vectors = outputs[rows]
-    predictions = seen.sum(2, keepdim=True)
-    weight = torch.cat([seen, (predictions / NOISE_SETS).expand(-1, -1, noise.shape[1])], dim=2)
-    scores = inputs @ vectors.mT
-    loss = _loss(scores[:LOSS_SPANS], weight[:LOSS_SPANS], seen[:LOSS_SPANS])
-    error = scores.sigmoid_().mul_(weight)
-    error[..., : words.shape[1]] -= seen
-    outputs.update(rows, error.mT @ inputs, lr)
-    return error @ vectors, loss
+LARGEST_GATHER = 2**26  # numbers read from a table in one step
 
 
 def _loss(scores: Tensor, weight: Tensor, seen: Tensor) -> Tensor:
@@ -45,48 +30,88 @@ def _loss(scores: Tensor, weight: Tensor, seen: Tensor) -> Tensor:
     return torch.stack([total, seen.sum()])
 
 
-class SkipGram:
-    def __init__(self, words: list[str], dim: int, generator: torch.Generator) -> None:
-        self.v = Table.random(len(words), dim, generator)
-        self.u = Table.random(len(words), dim, generator)
+class SkipGram(BatchedModel):
+    def __init__(self, corpus: Corpus, settings: Settings, buckets: int = 0) -> None:
+        super().__init__(corpus, settings)
+        self.text = Text(corpus, settings, self.generator)
+        self.v, self.u = (
+            Table(self.random_rows(len(corpus.words) + more)) for more in (buckets, 0)
+        )
+
+    def train(self) -> Iterator[Progress]:
+        settings, text, tokens = self.settings, self.text, len(self.corpus.ids)
+        batch = hardware.batch_size(examples_per_epoch(self.corpus, settings), settings.device)
+        span_size = (RUN + 2 * settings.window + settings.noise_per_span) * settings.dim
+        spans = max(min(batch // RUN, LARGEST_GATHER // span_size), 1)
+        rounds = ceil(tokens / max(ROUND * spans * RUN, 2**16))
+        for epoch in range(settings.epochs):
+            for start, stop in pairwise(tokens * n // rounds for n in range(rounds + 1)):
+                words, lines = text.spans(start, stop)
+                parts = ceil(len(words) / spans)
+                self.prepare(text.centres(words).chunk(parts))
+                done = (epoch + np.linspace(start, stop, parts + 1) / tokens) / settings.epochs
+                rates = (settings.lr * (1 - done)).tolist()  # they fall in a line to zero
+                losses = list(map(self.step, text.batches(words, lines, parts), rates))
+                yield Progress(done[-1], *torch.stack(losses).sum(0).tolist())
 
     def prepare(self, centres: Iterable[Tensor]) -> None:
         """See the centres of the coming batches: the one place where a model may wait."""
 
+    def predict(
+        self, inputs: Tensor, outputs: Table, words: Tensor, seen: Tensor, noise: Tensor, lr: float
+    ) -> tuple[Tensor, Tensor]:
+        """Negative sampling on spans: update `outputs`, return the inputs' gradient and the loss.
+
+        Input i of a span should say yes to word j as far as seen[i, j], and each time say no to
+        the noise words. The loss comes as two numbers: a total, and how many predictions it covers.
+        """
+        rows = torch.cat([words, noise], dim=1)
+        vectors = outputs[rows]
+        share = seen.sum(2, keepdim=True) * (self.settings.negatives / noise.shape[1])
+        weight = torch.cat([seen, share.expand(-1, -1, noise.shape[1])], dim=2)
+        scores = inputs @ vectors.mT
+        loss = _loss(scores[:LOSS_SPANS], weight[:LOSS_SPANS], seen[:LOSS_SPANS])
+        error = scores.sigmoid_().mul_(weight)
+        error[..., : words.shape[1]] -= seen
+        outputs.update(rows, error.mT @ inputs, lr)
+        return error @ vectors, loss
+
     def step(self, batch: Batch, lr: float) -> Tensor:
         v_c = self.v[batch.centres]
-        by_v_c, loss = predict(v_c, self.u, batch.words, batch.near.to(v_c.dtype), batch.noise, lr)
+        by_v_c, loss = self.predict(v_c, self.u, batch.words, batch.near, batch.noise, lr)
         self.v.update(batch.centres, by_v_c, lr)
         return loss
 
-    def vectors(self) -> Vectors:
-        return self.v.weights.cpu().numpy(), None
+    def tables(self) -> Tables:
+        return Tables(self.v.on_host(), self.u.on_host())
 
 
 class CBOW(SkipGram):
+    def contexts(self, batch: Batch) -> Tensor:
+        """1 for the words within a random radius: nearness is the chance of being reached."""
+        shape, device = (*batch.centres.shape, 1), batch.near.device
+        return (batch.near > torch.rand(shape, generator=self.generator, device=device)).float()
+
     def step(self, batch: Batch, lr: float) -> Tensor:
-        u_o = self.u[batch.words]
-        near = batch.near.to(u_o.dtype)
+        u_o, near = self.u[batch.words], self.contexts(batch)
         sizes = near.sum(2, keepdim=True)
         shares = near / sizes.clamp(min=1)
         seen = torch.eye(RUN, device=u_o.device) * sizes.clamp(max=1)  # no context, no prediction
-        by_mean, loss = predict(shares @ u_o, self.v, batch.centres, seen, batch.noise, lr)
-        self.u.update(batch.words, shares.mT @ by_mean, lr)
+        by_mean, loss = self.predict(shares @ u_o, self.v, batch.centres, seen, batch.noise, lr)
+        self.u.update(batch.words, near.mT @ by_mean, lr)  # the undivided gradient
         return loss
 
-    def vectors(self) -> Vectors:
-        return self.u.weights.cpu().numpy(), None
+    def tables(self) -> Tables:
+        return Tables(self.u.on_host(), self.v.on_host())
 
 
 class FastText(SkipGram):
-    def __init__(self, words: list[str], dim: int, generator: torch.Generator) -> None:
-        buckets = bucket_count(len(words))
-        rows, starts = piece_table(words, buckets)
-        self.v = Table.random(len(words) + buckets, dim, generator)
-        self.u = Table.random(len(words), dim, generator)
-        self._on_host = rows, starts
-        self.rows = torch.as_tensor(rows, dtype=torch.int64, device=generator.device)
-        self.starts = torch.as_tensor(starts, device=generator.device)
+    def __init__(self, corpus: Corpus, settings: Settings) -> None:
+        buckets = bucket_count(len(corpus.words))
+        super().__init__(corpus, settings, buckets)
+        self._pieces = rows, starts = piece_table(corpus.words, buckets)
+        self.rows = torch.as_tensor(rows, dtype=torch.int64, device=self.generator.device)
+        self.starts = torch.as_tensor(starts, device=self.generator.device)
         self.lengths = self.starts.diff()
 
     def prepare(self, centres: Iterable[Tensor]) -> None:
@@ -101,14 +126,14 @@ class FastText(SkipGram):
         pieces = self.rows[torch.arange(total, device=centres.device) + shift[owners]]
         z = self.v[pieces]
         v_c = z.new_zeros(len(centres), z.shape[1]).index_add_(0, owners, z) / lengths[:, None]
-        inputs, seen = v_c.unflatten(0, (-1, RUN)), batch.near.to(z.dtype)
-        by_v_c, loss = predict(inputs, self.u, batch.words, seen, batch.noise, lr)
-        self.v.update(pieces, (by_v_c.flatten(0, 1) / lengths[:, None]).index_select(0, owners), lr)
+        inputs = v_c.unflatten(0, (-1, RUN))
+        by_v_c, loss = self.predict(inputs, self.u, batch.words, batch.near, batch.noise, lr)
+        self.v.update(pieces, by_v_c.flatten(0, 1).index_select(0, owners), lr)  # undivided
         return loss
 
-    def vectors(self) -> Vectors:
-        z, (rows, starts) = self.v.weights.cpu().numpy(), self._on_host
+    def tables(self) -> Tables:
+        z, (rows, starts) = self.v.on_host(), self._pieces
         lengths = np.diff(starts)
         shares = np.repeat(1 / lengths, lengths).astype(np.float32)
         means = sparse.csr_array((shares, rows, starts), (len(lengths), len(z))) @ z
-        return means, z[len(lengths) :]
+        return Tables(means, self.u.on_host(), z[len(lengths) :])

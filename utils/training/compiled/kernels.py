@@ -1,172 +1,156 @@
-"""Skip-gram, CBOW and fastText as compiled loops round one shared step, `learn`.
+"""Skip-gram, CBOW and fastText as compiled loops. They differ in where a span's inputs come from.
 
-In all three the context predicts the centre word. So a window has one set of targets, its centre
-and its noise words, and those rows stay in the processor's cache while the window is worked on.
-Each kernel returns the summed loss of a sample of its predictions, and the size of that sample.
+Each returns the summed loss of a sample of its predictions, and the size of that sample.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from utils.jit import inline, kernel
 from utils.training.compiled.rows import Table
-from utils.training.compiled.sampling import Windows
-from utils.training.compiled.simd import Vector, dot, load, prefetch, store
+from utils.training.compiled.sampling import Spans
+from utils.training.compiled.simd import LANES, load, load_lanes, prefetch, store, store_lanes
+from utils.training.compiled.step import (
+    Room,
+    add,
+    fetch_targets,
+    move_targets,
+    score,
+    step_of_input,
+    tally_loss,
+    turn_scores_into_errors,
+)
+from utils.training.spans import RUN
 
-Ids = NDArray[np.uint32]
-Pieces = tuple[NDArray[np.int32], NDArray[np.int64]]
-
-LOSS_EVERY = 32  # windows; the loss is only for show, and logarithms are slow
-EDGE, STEPS = 12, 32  # the table holds scores from -EDGE to EDGE, STEPS of them to a unit
-SIGMOID = (1 / (1 + np.exp(-np.arange(-EDGE * STEPS, EDGE * STEPS + 2) / STEPS))).astype(np.float32)
-
-
-@inline
-def sigmoid(score: np.float32) -> np.float32:
-    """1 / (1 + exp(-score)), along a straight line between two entries of a table."""
-    score = score if score > np.float32(-EDGE) else np.float32(-EDGE)  # NaN ends up here too
-    score = score if score < np.float32(EDGE) else np.float32(EDGE)
-    place = (score + np.float32(EDGE)) * np.float32(STEPS)
-    i = np.uint32(place)
-    return SIGMOID[i] + (place - np.float32(i)) * (SIGMOID[i + 1] - SIGMOID[i])
+Floats = NDArray[np.float32]
+Tally = NDArray[np.float64]
 
 
-@inline
-def add(row: Any, vector: Vector) -> None:
-    store(row, load(row) + vector)
+class Pieces(NamedTuple):
+    """Word w is the mean of the rows `rows[starts[w]:starts[w + 1]]`."""
 
-
-@inline
-def learn(v: Any, outputs: Table, targets: Ids, lr: np.float32, steps: NDArray[np.float32]) -> Any:
-    """One step of negative sampling: v should score high with targets[0] and low with the rest.
-
-    Moves the targets' rows, and returns how far v should move. `steps` is room to work in.
-    """
-    for k in range(len(targets)):
-        steps[k] = dot(v, load(outputs[targets[k]]))
-    for k in range(len(targets)):
-        steps[k] = lr * (np.float32(k == 0) - sigmoid(steps[k]))
-    change = 0 * v
-    for k in range(len(targets)):
-        u = load(outputs[targets[k]])
-        change = change + steps[k] * u
-        store(outputs[targets[k]], u + steps[k] * v)
-    return change
+    rows: NDArray[np.uint32]
+    starts: NDArray[np.int64]
+    damping: Floats  # below 1 for a word that holds one piece several times
 
 
 @inline
-def loss_of(v: Vector, outputs: Table, targets: Ids) -> float:
-    """The loss that `learn` descends."""
-    loss = 0.0
-    for k in range(len(targets)):
-        score = dot(v, load(outputs[targets[k]]))
-        loss += np.logaddexp(0.0, -score if k == 0 else score)
-    return loss
-
-
-@inline
-def fetch_ahead(inputs: Table, outputs: Table, words: Ids, targets: Ids, n: int) -> None:
-    """Have the rows of the coming windows on their way from memory while window n is trained."""
-    prefetch(inputs[words[min(n + 8, len(words) - 1)]])
-    for k in range(targets.shape[1]):
-        prefetch(outputs[targets[min(n + 1, len(words) - 1), k]])
+def see_context(room: Room, i: int, lines: Floats, near: Floats) -> None:
+    """Centre i sees the words of its own line, each as far as it is near."""
+    own_line = lines[i + room.band // 2]
+    for k in range(0, room.band, LANES):
+        store_lanes(room.seen[i], k, load_lanes(near, k) * (load_lanes(lines, i + k) == own_line))
 
 
 @kernel
-def skipgram(inputs: Table, outputs: Table, windows: Windows, lr: np.float32) -> tuple[float, int]:
-    """Each word of the context predicts the centre."""
-    words, first, last, targets = windows
-    steps = np.empty(targets.shape[1], dtype=np.float32)
-    loss, measured = 0.0, 0
-    for n in range(len(words)):
-        fetch_ahead(inputs, outputs, words, targets, n)
-        for c in range(first[n], last[n]):
-            if c != n:
-                v = load(inputs[words[c]])
-                if n % LOSS_EVERY == 0:
-                    loss, measured = loss + loss_of(v, outputs, targets[n]), measured + 1
-                add(inputs[words[c]], learn(v, outputs, targets[n], lr, steps))
-    return loss, measured
+def skipgram(v: Table, u: Table, spans: Spans, lr: np.float32, room: Room, near: Floats) -> Tally:
+    """Each centre predicts the words round it."""
+    tally = np.zeros(2)
+    for span in range(len(spans.repeats)):
+        words, lines = spans.words[span * RUN :], spans.lines[span * RUN :]
+        centres = words[room.band // 2 :]
+        fetch_targets(room, u, words, spans.noise[span])
+        for i in range(RUN):
+            see_context(room, i, lines, near)
+            score(room, i, load(v[centres[i]]))
+            prefetch(v[centres[i + RUN]])
+        tally_loss(room, span, tally)
+        turn_scores_into_errors(room, lr, spans.repeats[span])
+        for i in range(RUN):
+            add(v[centres[i]], step_of_input(room, i))
+        move_targets(room, u, words, spans.noise[span], spans.noise[span + 1])
+    return tally
 
 
 @kernel
-def cbow(inputs: Table, outputs: Table, windows: Windows, lr: np.float32) -> tuple[float, int]:
-    """The mean of the context predicts the centre; each word gets the undivided gradient."""
-    words, first, last, targets = windows
-    steps = np.empty(targets.shape[1], dtype=np.float32)
-    loss, measured = 0.0, 0
-    for n in range(len(words)):
-        fetch_ahead(inputs, outputs, words, targets, n)
-        size = last[n] - first[n] - 1
-        if size == 0:
-            continue
-        total = 0 * load(inputs[words[n]])
-        for c in range(first[n], last[n]):
-            if c != n:
-                total = total + load(inputs[words[c]])
-        mean = total * (1 / size)
-        if n % LOSS_EVERY == 0:
-            loss, measured = loss + loss_of(mean, outputs, targets[n]), measured + 1
-        change = learn(mean, outputs, targets[n], lr, steps)
-        for c in range(first[n], last[n]):
-            if c != n:
-                add(inputs[words[c]], change)
-    return loss, measured
+def cbow(u: Table, v: Table, spans: Spans, lr: np.float32, room: Room, window: int) -> Tally:
+    """The mean of each context predicts its centre; each word gets the undivided gradient."""
+    tally, (words, lines, radii, noise, _) = np.zeros(2), spans
+    contexts, sizes = np.empty((RUN, 2 * window + 1), np.uint32), np.empty(RUN, np.uint64)
+    for span in range(len(spans.repeats)):
+        first = window + span * RUN
+        fetch_targets(room, v, words[first:], noise[span])
+        for i in range(RUN):
+            centre, size = np.uint64(first + i), np.uint64(0)
+            for distance in range(np.uint64(1), np.uint64(window + 1)):
+                for place in (centre - distance, centre + distance):
+                    contexts[i, size] = words[place]
+                    size += np.uint64((distance <= radii[centre]) & (lines[place] == lines[centre]))
+            sizes[i], room.seen[i, 0] = size, size > 0
+        for i in range(RUN):
+            score(room, i, mean_of(u, contexts[i, : max(sizes[i], np.uint64(1))]))
+            prefetch(u[words[np.uint64(first + window + RUN + i)]])
+        tally_loss(room, span, tally)
+        turn_scores_into_errors(room, lr, spans.repeats[span])
+        for i in range(RUN):
+            step = step_of_input(room, i)
+            for k in range(sizes[i]):
+                add(u[contexts[i, k]], step)
+        move_targets(room, v, words[first:], noise[span], noise[span + 1])
+    return tally
 
 
 @inline
-def mean_of(table: Table, rows: NDArray[np.int32]) -> Any:
+def mean_of(table: Table, rows: NDArray[np.uint32]) -> Any:
     total = load(table[rows[0]])
-    for i in range(1, len(rows)):
-        total = total + load(table[rows[i]])
-    return total * (1 / len(rows))
+    for k in range(1, len(rows)):
+        total = total + load(table[rows[k]])
+    return total * (np.float32(1) / np.float32(len(rows)))
+
+
+@inline
+def rows_of(pieces: Pieces, word: int) -> NDArray[np.uint32]:
+    return pieces.rows[pieces.starts[word] : pieces.starts[word + 1]]
 
 
 @kernel
 def fasttext(
-    inputs: Table, outputs: Table, windows: Windows, lr: np.float32, pieces: Pieces, ring: Table
-) -> tuple[float, int]:
-    """Skip-gram on the mean of each word's pieces; each piece gets the undivided gradient.
-
-    A word's mean is taken once, as it comes within reach of the centre, and is trained in
-    `ring[0]`, which has 2 * window + 1 rows. As it goes out of reach, its pieces all move as far
-    as it did from where it began, `ring[1]`.
-    """
-    words, first, last, targets = windows
-    rows, starts = pieces
-    now, began = ring[0], ring[1]
-    size, reach = len(now), len(now) // 2
-    steps = np.empty(targets.shape[1], dtype=np.float32)
-    loss, measured = 0.0, 0
-    for n in range(-reach, len(words) + reach):
-        coming, going = n + reach, n - reach
-        if coming < len(words):
-            mean = mean_of(inputs, rows[starts[words[coming]] : starts[words[coming] + 1]])
-            store(now[coming % size], mean)
-            store(began[coming % size], mean)
-            soon = words[min(coming + 1, len(words) - 1)]
-            for i in range(starts[soon], starts[soon + 1]):
-                prefetch(inputs[rows[i]])
-        if 0 <= n < len(words):
-            fetch_ahead(inputs, outputs, words, targets, n)
-            for c in range(first[n], last[n]):
-                if c != n:
-                    v = load(now[c % size])
-                    if n % LOSS_EVERY == 0:
-                        loss, measured = loss + loss_of(v, outputs, targets[n]), measured + 1
-                    add(now[c % size], learn(v, outputs, targets[n], lr, steps))
-        if going >= 0:
-            change = load(now[going % size]) - load(began[going % size])
-            for i in range(starts[words[going]], starts[words[going] + 1]):
-                add(inputs[rows[i]], change)
-    return loss, measured
+    z: Table, u: Table, spans: Spans, lr: np.float32, room: Room, near: Floats, pieces: Pieces
+) -> Tally:
+    """Skip-gram on the mean of each centre's pieces; each piece gets the undivided gradient."""
+    tally = np.zeros(2)
+    for span in range(len(spans.repeats)):
+        words, lines = spans.words[span * RUN :], spans.lines[span * RUN :]
+        centres = words[room.band // 2 :]
+        fetch_targets(room, u, words, spans.noise[span])
+        for i in range(RUN):
+            see_context(room, i, lines, near)
+            mean = mean_of(z, rows_of(pieces, centres[i]))
+            for row in rows_of(pieces, centres[i + 1]):
+                prefetch(z[row])
+            score(room, i, mean)
+        tally_loss(room, span, tally)
+        turn_scores_into_errors(room, lr, spans.repeats[span])
+        for i in range(RUN):
+            step = pieces.damping[centres[i]] * step_of_input(room, i)
+            for row in rows_of(pieces, centres[i]):
+                add(z[row], step)
+        move_targets(room, u, words, spans.noise[span], spans.noise[span + 1])
+    return tally
 
 
 @kernel
-def compose(inputs: Table, pieces: Pieces) -> None:
+def compose(z: Table, pieces: Pieces) -> None:
     """Replace each word's own row by the mean of its pieces."""
-    rows, starts = pieces
-    for word in range(len(starts) - 1):
-        store(inputs[word], mean_of(inputs, rows[starts[word] : starts[word + 1]]))
+    for word in range(len(pieces.damping)):
+        store(z[word], mean_of(z, rows_of(pieces, word)))
+
+
+@kernel
+def damping_for(rows: NDArray[np.uint32], starts: NDArray[np.int64]) -> Floats:
+    """A piece that a word holds n times moves n times, and counts n times in its mean.
+
+    This factor has the mean move by one step all the same, so that "0000…0" cannot blow up.
+    """
+    damping, held = np.empty(len(starts) - 1, np.float32), np.zeros(rows.max() + 1, np.int64)
+    for word in range(len(damping)):
+        own, squares = rows[starts[word] : starts[word + 1]], 0
+        for row in own:
+            squares += 2 * held[row] + 1
+            held[row] += 1
+        for row in own:
+            held[row] = 0
+        damping[word] = len(own) / squares
+    return damping

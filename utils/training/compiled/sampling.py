@@ -6,20 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from utils.jit import inline, kernel
+from utils.training.spans import NO_LINE, RUN
 
 ONE = 2**32  # chances are kept as whole numbers out of this
 
 
-class Windows(NamedTuple):
-    """Window `n` has the centre `words[n]` and the context `words[first[n]:last[n]]` round it.
+class Spans(NamedTuple):
+    """A subsampled stretch of text. Span s has the centres from `window + s * RUN` on."""
 
-    `targets[n]` is the centre word again, followed by the window's noise words.
-    """
-
-    words: NDArray[np.uint32]
-    first: NDArray[np.int32]
-    last: NDArray[np.int32]
-    targets: NDArray[np.uint32]
+    words: NDArray[np.uint32]  # with padding at both ends
+    lines: NDArray[np.float32]  # each word's line; all padding has lines of its own
+    radii: NDArray[np.uint8]  # a random one for each word
+    noise: NDArray[np.uint32]  # a row for each span, and one to spare
+    repeats: NDArray[np.float32]  # how often each span holds its commonest centre
 
 
 @inline
@@ -59,39 +58,55 @@ def alias_table(weights: NDArray[np.float64]) -> NDArray[np.uint32]:
     return table
 
 
+@inline
+def count_repeats(centres: NDArray[np.uint32]) -> NDArray[np.float32]:
+    repeats = np.ones(-(-len(centres) // RUN), np.float32)
+    for span in range(len(centres) // RUN):
+        some, most = centres[span * RUN :], np.uint32(0)
+        for i in range(RUN):
+            same = np.uint32(0)
+            for j in range(RUN):
+                same += np.uint32(some[i] == some[j])
+            most = max(most, np.uint32(same))
+        repeats[span] = most
+    return repeats
+
+
 @kernel
-def draw_windows(
+def draw_spans(
     ids: NDArray[np.int32],
     line_starts: NDArray[np.int64],
     keep: NDArray[np.uint32],
-    noise: NDArray[np.uint32],
+    alias: NDArray[np.uint32],
     window: int,
-    negatives: int,
+    noise_count: int,
     state: np.uint64,
-) -> Windows:
-    """Subsample the lines `ids[line_starts[n]:line_starts[n + 1]]` and cut them into windows."""
-    size = line_starts[-1] - line_starts[0]
-    words = np.empty(size, dtype=np.uint32)
-    first, last = np.empty(size, dtype=np.int32), np.empty(size, dtype=np.int32)
-    count = 0
+) -> Spans:
+    """Subsample the lines `ids[line_starts[n]:line_starts[n + 1]]`, and draw the spans' noise."""
+    size = line_starts[-1] - line_starts[0] + 2 * window + 3 * RUN  # room to look a span ahead
+    words, lines = np.zeros(size, np.uint32), np.empty(size, np.float32)
+    end = np.uint64(window)
     for line in range(len(line_starts) - 1):
-        begin = count
-        for place in range(line_starts[line], line_starts[line + 1]):
+        begin = end
+        for word in ids[line_starts[line] : line_starts[line + 1]]:
             state, coin, _ = random_bits(state)
-            words[count] = ids[place]
-            count += coin <= keep[ids[place]]  # no branch for the processor to guess wrong
-        if count == begin + 1:  # a word on its own has no context
-            count = begin
-        for n in range(begin, count):
-            state, bits, _ = random_bits(state)
-            reach = 1 + np.int64(below(bits, window))
-            first[n], last[n] = max(begin, n - reach), min(count, n + reach + 1)
-    targets = np.empty((count, 1 + negatives), dtype=np.uint32)
-    for n in range(count):
-        targets[n, 0] = words[n]
-        for k in range(1, 1 + negatives):
+            words[end], lines[end] = word, line
+            end += np.uint64(coin <= keep[np.uint32(word)])  # no branch to be guessed wrong
+        if end - begin == 1:  # a word on its own has no context
+            end = begin
+    stop = np.int64(end)
+    size = stop + window + 3 * RUN
+    radii = np.empty(size, np.uint8)
+    for place in range(size):
+        state, bits, _ = random_bits(state)
+        radii[place] = below(bits, window) + np.uint64(1)
+        if not window <= place < stop:
+            lines[place] = NO_LINE - place
+    noise = np.empty((1 - (window - stop) // RUN, noise_count), np.uint32)
+    for span in range(len(noise)):
+        for k in range(noise_count):
             state, bits, coin = random_bits(state)
-            row = below(bits, len(noise))
-            own, other = np.uint32(row), noise[row, 1]
-            targets[n, k] = own if coin < noise[row, 0] else other
-    return Windows(words[:count], first[:count], last[:count], targets)
+            row = below(bits, len(alias))
+            own, other = np.uint32(row), alias[row, 1]
+            noise[span, k] = own if coin < alias[row, 0] else other
+    return Spans(words[:size], lines[:size], radii, noise, count_repeats(words[window:stop]))

@@ -1,14 +1,16 @@
 """Arithmetic on whole rows of a table, 16 numbers to an instruction.
 
-Inside a kernel, `load(table[i])` gives a vector that has + - * /, `dot` and `sqrt`, and lives in
+Inside a kernel, `load(table[i])` gives a vector that has + - * / and == lane by lane, and lives in
 the processor's registers. Left to vectorize loops by itself, the compiler makes slower code, and
 orders each sum to suit the processor. Here the order is fixed, so all processors agree.
 """
 
 import operator
-from functools import reduce
+from collections.abc import Callable, Iterable
+from functools import partial, reduce
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
@@ -35,13 +37,21 @@ class _VectorModel(models.PrimitiveModel):
         super().__init__(manager, vector, ir.ArrayType(BLOCK, vector.blocks))
 
 
+def _block_at(builder: Any, pointer: Any, blocks_on: int = 0) -> Any:
+    return builder.gep(builder.bitcast(pointer, BLOCK.as_pointer()), [INT(blocks_on)])
+
+
 def _addresses(builder: Any, row_type: Any, row: Any) -> list[Any]:
-    start = builder.bitcast(row, BLOCK.as_pointer())
-    return [builder.gep(start, [INT(i)]) for i in range(row_type.size // (4 * LANES))]
+    return [_block_at(builder, row, i) for i in range(row_type.size // (4 * LANES))]
 
 
-def _shuffle(builder: Any, block: Any, lanes: list[int]) -> Any:
-    return builder.shuffle_vector(block, block, ir.VectorType(INT, len(lanes))(lanes))
+def _element(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
+    return builder.gep(context.make_array(kind)(context, builder, array).data, [index])
+
+
+def _shuffle(builder: Any, a: Any, b: Any, lanes: Iterable[int]) -> Any:
+    chosen = list(lanes)
+    return builder.shuffle_vector(a, b, ir.VectorType(INT, len(chosen))(chosen))
 
 
 def _blocks(context: Any, builder: Any, kind: Any, value: Any, count: int) -> list[Any]:
@@ -50,7 +60,28 @@ def _blocks(context: Any, builder: Any, kind: Any, value: Any, count: int) -> li
         return cgutils.unpack_tuple(builder, value, count)
     number = context.cast(builder, value, kind, types.float32)
     block = builder.insert_element(BLOCK(ir.Undefined), number, INT(0))
-    return [_shuffle(builder, block, [0] * LANES)] * count
+    return [_shuffle(builder, block, block, [0] * LANES)] * count
+
+
+def _multiply_add(builder: Any, a: Any, b: Any, c: Any) -> Any:
+    """a * b + c: one instruction where the processor has it, and else two."""
+    kind = ir.FunctionType(BLOCK, [BLOCK] * 3)
+    name = f"llvm.fmuladd.v{LANES}f32"
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [a, b, c])
+
+
+def _sum_lanes(builder: Any, blocks: list[Any]) -> Any:
+    """One number for each of 1 or 16 blocks. Each round adds the halves of two blocks at once."""
+    for half in (8, 4, 2, 1):
+        pairs = list(zip(blocks[::2], blocks[1::2] or blocks, strict=True))
+        size = blocks[0].type.count * min(len(blocks), 2)
+        low = [lane for lane in range(size) if lane % (2 * half) < half]
+        high = [lane + half for lane in low]
+        blocks = [
+            builder.fadd(_shuffle(builder, *pair, low), _shuffle(builder, *pair, high))
+            for pair in pairs
+        ]
+    return blocks[0]
 
 
 @intrinsic
@@ -91,35 +122,99 @@ def prefetch(_: Any, row: Any) -> Any:
 
 
 @intrinsic
-def dot(_: Any, a: Any, b: Any) -> Any:
-    """The dot product of two vectors."""
+def load_lanes(_: Any, numbers: Any, start: Any) -> Any:
+    """numbers[start:start + 16] of a float32 array, as a vector."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        left, right = (cgutils.unpack_tuple(builder, vector) for vector in args)
-        total = reduce(builder.fadd, map(builder.fmul, left, right))
-        for half in (8, 4, 2, 1):
-            low, high = list(range(half)), list(range(half, 2 * half))
-            total = builder.fadd(_shuffle(builder, total, low), _shuffle(builder, total, high))
-        return builder.extract_element(total, INT(0))
+        at = _block_at(builder, _element(context, builder, numbers, *args))
+        return cgutils.pack_array(builder, [builder.load(at, align=4)])
 
-    return types.float32(a, b), emit
+    return Vector(1)(numbers, types.intp), emit
 
 
 @intrinsic
-def sqrt(_: Any, vector: Any) -> Any:
-    """The square root of each number in a vector."""
+def store_lanes(_: Any, numbers: Any, start: Any, vector: Any) -> Any:
+    """Write a vector of 16 into numbers[start:start + 16]."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        at = _block_at(builder, _element(context, builder, numbers, *args[:2]))
+        builder.store(builder.extract_value(args[2], 0), at, align=4)
+
+    return types.void(numbers, types.intp, Vector(1)), emit
+
+
+@intrinsic
+def total(_: Any, vector: Any) -> Any:
+    """The sum of a vector's numbers."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        kind = ir.FunctionType(BLOCK, [BLOCK])
-        root = cgutils.get_or_insert_function(builder.module, kind, f"llvm.sqrt.v{LANES}f32")
-        blocks = cgutils.unpack_tuple(builder, args[0])
-        return cgutils.pack_array(builder, [builder.call(root, [block]) for block in blocks])
+        block = reduce(builder.fadd, cgutils.unpack_tuple(builder, args[0]))
+        return builder.extract_element(_sum_lanes(builder, [block]), INT(0))
+
+    return types.float32(vector), emit
+
+
+@intrinsic
+def shortened(_: Any, vector: Any) -> Any:
+    """The first 12 of each number's 24 binary digits, so that a product of two is exact.
+
+    Then it makes no difference whether a processor rounds a * b + c once, as most can, or twice.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        mask = ir.VectorType(INT, LANES)([-1 << 12] * LANES)
+        bits = [builder.bitcast(x, mask.type) for x in cgutils.unpack_tuple(builder, args[0])]
+        kept = [builder.bitcast(builder.and_(x, mask), BLOCK) for x in bits]
+        return cgutils.pack_array(builder, kept)
 
     return vector(vector), emit
 
 
-def _define(operation: Any, instruction: str) -> None:
-    """Give vectors one of + - * /, with another vector or with a number."""
+@intrinsic
+def plus_times(_: Any, base: Any, number: Any, vector: Any) -> Any:
+    """base + number * vector. The last two must be `shortened`."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        c, a, b = (
+            _blocks(context, builder, *x, base.blocks)
+            for x in zip(signature.args, args, strict=True)
+        )
+        return cgutils.pack_array(builder, [*map(partial(_multiply_add, builder), a, b, c)])
+
+    return base(base, number, vector), emit
+
+
+@intrinsic
+def dots(_: Any, vector: Any, table: Any, start: Any, count: Any) -> Any:
+    """The dot products with up to 16 rows from table[start] on. All must be `shortened`."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        blocks, sums = cgutils.unpack_tuple(builder, args[0]), []
+        for k in map(args[2].type, range(LANES)):
+            slot = cgutils.alloca_once_value(builder, BLOCK(None))
+            with builder.if_then(builder.icmp_signed("<", k, args[3]), likely=True):
+                row = _element(context, builder, table, args[1], builder.add(args[2], k))
+                other = [builder.load(at, align=4) for at in _addresses(builder, table.dtype, row)]
+                products = builder.fmul(blocks[0], other[0])
+                for a, b in zip(blocks[1:], other[1:], strict=True):
+                    products = _multiply_add(builder, a, b, products)
+                builder.store(products, slot)
+            sums.append(builder.load(slot))
+        return cgutils.pack_array(builder, [_sum_lanes(builder, sums)])
+
+    return Vector(1)(vector, table, types.intp, types.intp), emit
+
+
+def at_most(vector: Any, limit: float) -> Any:
+    return np.minimum(vector, limit)
+
+
+def at_least(vector: Any, limit: float) -> Any:
+    return np.maximum(vector, limit)
+
+
+def _define(operation: Any, write: Callable[[Any, Any, Any], Any]) -> None:
+    """Give vectors an operation with another vector or with a number, lane by lane."""
 
     @intrinsic
     def apply(_: Any, a: Any, b: Any) -> Any:
@@ -128,7 +223,7 @@ def _define(operation: Any, instruction: str) -> None:
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             left = _blocks(context, builder, a, args[0], vector.blocks)
             right = _blocks(context, builder, b, args[1], vector.blocks)
-            return cgutils.pack_array(builder, [*map(getattr(builder, instruction), left, right)])
+            return cgutils.pack_array(builder, [*map(partial(write, builder), left, right)])
 
         return vector(a, b), emit
 
@@ -139,7 +234,10 @@ def _define(operation: Any, instruction: str) -> None:
         return None
 
 
-_define(operator.add, "fadd")
-_define(operator.sub, "fsub")
-_define(operator.mul, "fmul")
-_define(operator.truediv, "fdiv")
+_define(operator.add, ir.IRBuilder.fadd)
+_define(operator.sub, ir.IRBuilder.fsub)
+_define(operator.mul, ir.IRBuilder.fmul)
+_define(operator.truediv, ir.IRBuilder.fdiv)
+_define(operator.eq, lambda build, a, b: build.uitofp(build.fcmp_ordered("==", a, b), BLOCK))
+_define(at_most, lambda build, a, b: build.select(build.fcmp_ordered("<", a, b), a, b))
+_define(at_least, lambda build, a, b: build.select(build.fcmp_ordered(">", a, b), a, b))

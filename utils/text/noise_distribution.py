@@ -1,0 +1,10 @@
+"""How often each word is drawn as noise. It needs no torch, so compiled training shares it."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def noise_distribution(frequency: NDArray[np.float64], power: float = 0.75) -> NDArray[np.float64]:
+    """P(w), in proportion to f(w) ** power: words in the ratio 16 to 1 get 8/9 and 1/9."""
+    weight = frequency**power
+    return weight / weight.sum()
