@@ -38,7 +38,7 @@ def centres(corpus, **options):
 @given(st.lists(st.floats(1, 1e6), min_size=1, max_size=40))
 def test_alias_table_holds_the_exact_distribution(weights):
     weights = np.array(weights)
-    own, other = alias_table(weights).T
+    own, other = alias_table(weights / weights.sum()).T
     chance = own / ONE + np.bincount(other, 1 - own / ONE, len(weights))
     np.testing.assert_allclose(chance / len(weights), weights / weights.sum(), atol=1e-8)
 

@@ -33,7 +33,7 @@ class Model:
     starting_loss: Callable[[Corpus, Any], float] = _coin_toss_loss
     counts_first: bool = False  # its examples are counts of pairs, not windows
     predicts_context: bool = True  # so a wider window means more predictions
-    noise_words: int = 12  # that a span shares; with fewer, analogies suffer
+    noise_words: int = 12  # that a span shares at a low rate; with fewer, analogies suffer
     adds_tables: bool = False  # a word's vector is the sum of its two
     centred: bool = False  # the mean vector is subtracted at the end, where that helps
 

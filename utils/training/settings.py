@@ -42,7 +42,7 @@ class Settings:
     def noise_per_span(self) -> int:
         """The model's own number, and more where each would otherwise take too long a step."""
         pairs = (self.window + 1) / 6 if self.kind.predicts_context else 1
-        haste = min(max(self.lr / self.kind.rate, 1), 4)
+        haste = min(max(2 * min(self.lr / self.kind.rate, 2) ** 2, 1), 4)  # 2 for a small text
         return math.ceil(self.kind.noise_words * haste * max(pairs * self.negatives / 5, 1))
 
     def record(self) -> dict[str, Any]:

@@ -38,17 +38,17 @@ def below(bits: np.uint64, limit: int) -> np.uint64:
 
 
 @kernel
-def alias_table(weights: NDArray[np.float64]) -> NDArray[np.uint32]:
-    """Walker's table, which draws word i in proportion to `weights[i]` with one look-up.
+def alias_table(chances: NDArray[np.float64]) -> NDArray[np.uint32]:
+    """Walker's table, which draws word i with the chance `chances[i]`, in one look-up.
 
     Pick a row i at random. With the chance in its first column take i, else its second column.
     """
-    height = weights * (len(weights) / weights.sum())
-    table = np.empty((len(weights), 2), dtype=np.uint32)
-    for i in range(len(weights)):
+    height = chances * len(chances)
+    table = np.empty((len(chances), 2), dtype=np.uint32)
+    for i in range(len(chances)):
         table[i, 0], table[i, 1] = ONE - 1, i
-    short = [i for i in range(len(weights)) if height[i] < 1]
-    tall = [i for i in range(len(weights)) if height[i] >= 1]
+    short = [i for i in range(len(chances)) if height[i] < 1]
+    tall = [i for i in range(len(chances)) if height[i] >= 1]
     while short and tall:
         i, donor = short.pop(), tall[-1]
         table[i, 0], table[i, 1] = int(height[i] * ONE), donor

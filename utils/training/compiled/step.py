@@ -160,9 +160,9 @@ def tally_loss(room: Room, span: int, tally: NDArray[np.float64]) -> None:
     """Now and then, add one input's loss to tally[0] and its predictions to tally[1]."""
     if span % LOSS_EVERY:
         return
-    i = span // LOSS_EVERY % RUN
-    predictions = room.seen[i].sum()
+    i, predictions = span // LOSS_EVERY % RUN, 0.0
     for k in range(room.band):
+        predictions += room.seen[i, k]
         tally[0] += room.seen[i, k] * np.logaddexp(np.float32(0), -room.near[i, k])
     for k in range(room.noise_count):
         tally[0] += room.shares[k] * predictions * np.logaddexp(np.float32(0), room.far[i, k])
