@@ -17,7 +17,10 @@ from utils.vectors import score_similarity
 
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 needs_mps = pytest.mark.skipif(not torch.backends.mps.is_available(), reason="needs an Apple GPU")
-GPUS = [pytest.param("cuda", marks=needs_cuda), pytest.param("mps", marks=needs_mps)]
+GPUS = [
+    pytest.param("cuda", marks=[needs_cuda, pytest.mark.gpu]),
+    pytest.param("mps", marks=[needs_mps, pytest.mark.gpu]),
+]
 
 TOPICS = [["cat", "dog", "horse", "sheep", "wolf"], ["red", "blue", "green", "pink", "white"]]
 _rng = np.random.default_rng(0)
@@ -142,6 +145,7 @@ def test_a_full_device_gets_a_clear_message(raised, expected, message, monkeypat
     assert caught.value.__context__ is None
 
 
+@pytest.mark.gpu
 @needs_cuda
 def test_a_cuda_gpu_that_is_really_too_small_gets_that_message():
     torch.cuda.empty_cache()

@@ -178,6 +178,7 @@ def test_state_lives_on_the_parameters_device(kind):
     assert {value.device.type for value in remembered if torch.is_tensor(value)} == {"meta"}
 
 
+@pytest.mark.gpu
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 @each_optimizer
 def test_a_gpu_gives_the_cpus_result(kind):

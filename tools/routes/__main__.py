@@ -1,4 +1,4 @@
-"""Run the course by each route that people take. With no arguments, the whole matrix."""
+"""Run the course by each route that people take. With no arguments, all but `gpu`."""
 
 import argparse
 import subprocess
@@ -7,11 +7,15 @@ import tempfile
 from pathlib import Path
 
 from tools.routes.colab import colab
+from tools.routes.gpu import gpu, simulated_gpu
 from tools.routes.installed import installed
 from tools.routes.variations import conda, other_cpu, seeds
 from utils.lessons.catalogue import find_lessons
 
-ROUTES = {route.__name__: route for route in (installed, colab, conda, other_cpu, seeds)}
+ROUTES = {
+    route.__name__: route
+    for route in (installed, colab, conda, other_cpu, seeds, simulated_gpu, gpu)
+}
 
 
 def main() -> int:
@@ -22,7 +26,7 @@ def main() -> int:
     if unknown := set(arguments.routes) - set(ROUTES):
         parser.error(f"no route {', '.join(unknown)}")
     outcomes = {}
-    for name in arguments.routes or ROUTES:
+    for name in arguments.routes or [name for name in ROUTES if name != "gpu"]:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             try:
                 ROUTES[name](Path(scratch), find_lessons(arguments.lessons))
