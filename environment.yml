@@ -28,4 +28,4 @@ dependencies:
   - tqdm>=4.66
   - webencodings>=0.5
   - pip:
-      - --editable . # the course, with d2l and the three segmenting packages
+      - --editable . # the course, with d2l and what it reads text with

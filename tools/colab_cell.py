@@ -22,7 +22,7 @@ if "google.colab" in sys.modules and not list(metadata.distributions(name="momen
         print("Choose the course's wheel (.whl) or zip file. Its README says how to get one.")
         course = "./" + next(iter(files.upload()))
     pip = [sys.executable, "-m", "pip", "install", "--no-deps"]  # Colab's own packages stay
-    extras = ["d2l==0.17.0", "icu4py", "opencc", "rjieba", "webencodings"]
+    extras = ["d2l==0.17.0", "icu4py", "opencc", "puremagic", "rjieba", "webencodings"]
     install = subprocess.run([*pip, course, *extras], capture_output=True, text=True)
     if install.returncode:
         raise RuntimeError(install.stderr)

@@ -90,6 +90,8 @@ def test_folders_are_read_in_order_and_no_line_spans_two_files(saved, tmp_path):
         ("b.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"),
         ("b.docx", zipped({"[Content_Types].xml": "<x/>"})),
         ("no-suffix", b"\x7fELF\2\1\1\0\0\0\0"),
+        ("paper", b"%PDF-1.7\n%\xe2\xe3\n"),
+        ("dump.xml-p1p9", "<mediawiki>the dog"),
         ("vectors.txt", "1 2\ndog 0.25 -1.5e-05\n"),
         ("glove.txt", "dog 0.25 -1.5e-05 0\ncat 1.5 2.5 3.5\n"),
         ("earlier.npz", zipped({"words.npy": "dog cat"})),
@@ -195,8 +197,9 @@ def test_the_course_corpus():
     assert np.array_equal(np.bincount(corpus.ids), corpus.counts)
 
 
-def test_one_bad_byte_is_shown_in_its_place_without_advice_that_would_garble_the_rest(saved):
-    path = saved("the café by the river\n".encode() * 9 + b"a torn \xe4\xb8 word\n")
+@pytest.mark.parametrize("between", [b"", b"plain words\n" * 60_000], ids=["near", "far"])
+def test_one_bad_byte_is_shown_without_advice_that_would_garble_the_rest(saved, between):
+    path = saved("the café by the river\n".encode() * 9 + between + b"a torn \xe4\xb8 word\n")
     with pytest.raises(
         CourseError, match=r"text.txt is not UTF-8 at .*torn \\xe4\\xb8 word"
     ) as caught:
@@ -212,7 +215,7 @@ def test_a_folder_in_two_encodings_is_never_garbled(saved, tmp_path, encoding, t
     with pytest.raises(
         CourseError, match=f"new.txt is UTF-8, not {encoding.upper()}.*{text}"
     ) as caught:
-        read_corpus(tmp_path, 1, encoding)
+        read_corpus(sorted(tmp_path.iterdir()), 1, encoding)
     assert "encoding=" not in str(caught.value)
 
 

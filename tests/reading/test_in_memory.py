@@ -66,3 +66,7 @@ def test_rare_words_leave_and_ties_go_by_the_alphabet():
     corpus = Corpus.from_lines([["b", "x", "a"], ["y"], ["a", "b", "c", "c", "c"]], min_count=2)
     assert contents(corpus) == (["c", "a", "b"], [3, 2, 2], [2, 1, 1, 2, 0, 0, 0], [0, 2, 7])
     assert corpus.rare_tokens == 2
+
+
+def test_a_column_of_paths_is_read_as_files(saved):
+    assert contents(read_corpus(pd.Series([str(saved("the dog"))]), 1)) == expected("the dog")

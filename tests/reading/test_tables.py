@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import re
 import tracemalloc
 
 import pytest
@@ -47,6 +48,8 @@ WITH_NAMES = {
     "quoted.csv": table([NAMES, *ROWS], quoting=csv.QUOTE_ALL),
     "marked.csv.gz": gzip.compress(CLEAN.encode("utf-8-sig")),
     "unicode text.txt": table([NAMES, *ROWS], delimiter="\t").encode("utf-16"),
+    "commas.txt": CLEAN,
+    "no suffix.gz": gzip.compress(CLEAN.encode()),
     "hint.csv": "sep=,\n" + CLEAN,
     "title.csv": "Reviews of our hotel,,,,\n,,,,\nExported,2024-05-01,,,\n" + CLEAN + ",,,,\n",
     "two rows of names.csv": ",When,,Review,\n" + CLEAN,
@@ -112,6 +115,40 @@ def test_any_cells_come_back(tmp_path_factory, cells, separator):
     rows = [["id", "text", "n"], *([n, cell, n] for n, cell in enumerate(["z", *cells]))]
     path.write_bytes(table(rows, delimiter=separator).encode())
     assert contents(read_corpus(path, 1, column="text")) == expected("\n".join(["z", *cells]))
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "text"),
+    [
+        ("a.tsv", '1\t"Great film it was\n2\tnot so very good\n3\tit was fine"\n', None),
+        ("a.txt", "1\tthe dog barks\n" * 600 + "and then prose\n", None),
+        ("a.csv", ",0\n0,the dog barks\n1,the cat sleeps\n", "the dog barks\nthe cat sleeps"),
+        ("a.csv", "Name,How was the stay?\nAl,it was very good\n", "it was very good"),
+        (
+            "a.csv",
+            "review\ngood, cheap, near\nslow, and cold\nfine\n",
+            "good cheap near\nslow and cold\nfine",
+        ),
+        ("page", "<!DOCTYPE html><div>the dog</div>", "the dog"),
+        ("a.html", "<table><tr hidden><td>x<tr><td>one</table><p hidden>x<div>two", "one\ntwo"),
+        (
+            "a.html",
+            "<a>Home</a><a>About</a> city<sup>1</sup><p>学\n  习",
+            "home about city 1\n学习",
+        ),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_untidy_files_give_all_their_text_and_nothing_else(saved, name, data, text):
+    assert contents(read_corpus(saved(data, name), 1)) == expected(
+        text or re.sub(r"\d\t", "", data)
+    )
+
+
+def test_in_a_folder_a_table_without_the_column_is_left_out(saved, tmp_path):
+    saved(CLEAN, "train.csv"), saved("id,label\n1,good\n", "submission.csv")
+    with pytest.warns(CourseWarning, match="left out.*submission.csv has no column"):
+        assert contents(read_corpus(tmp_path, 1, column="text")) == TEXT
 
 
 def test_a_page_reads_as_its_visible_text(saved):

@@ -75,3 +75,23 @@ def test_one_sentence_or_document_a_line_stays_so(saved, documents, count, blank
         ends = rng.choices(["\n", "\n\n"], [1 - blank_lines, blank_lines], k=count)
         text = "".join(line + end for line, end in zip(lines, ends, strict=False))
         assert contents(read_corpus(saved(text), 1)) == expected(text)
+
+
+@pytest.mark.parametrize("case", [str, str.lower])
+def test_short_documents_of_one_length_without_a_full_stop_stay_apart(saved, documents, case):
+    rng = random.Random(0)
+    starts, rests = (
+        ["Great food.", "Awful service."],
+        ["Would come again with my family", "Loved the pasta on a sunday"],
+    )
+    reviews = [f"{rng.choice(starts)} {rng.choice(rests)}" for _ in range(200)]
+    log = [f"2024-01-02 10:{n:02} INFO Job done. User u{n} logged out" for n in range(60)]
+    for lines in (reviews, reviews[:3], log):
+        text = case("\n".join(lines))
+        assert contents(read_corpus(saved(text), 1)) == expected(text)
+
+
+def test_a_file_may_have_two_widths(saved, documents):
+    paragraphs = [punctuated(document) for document in documents if len(document) > 300]
+    wrapped = "\n\n".join(textwrap.fill(p, (72, 100)[n % 2]) for n, p in enumerate(paragraphs))
+    assert contents(read_corpus(saved(wrapped), 1)) == expected("\n".join(paragraphs))

@@ -112,6 +112,10 @@ def test_under_a_header_a_word_may_end_in_a_number(load, word):
     assert_same(vectors, [word, "river"], np.float32([[0.25, 1.5], [0.75, 2]]))
 
 
+def test_pandas_names_of_columns_are_no_word(load):
+    assert load(" 0 1 2\na 0.5 1.5 2.5\n").words == ["a"]
+
+
 def test_gloves_uncounted_last_row_loads(load):
     assert load("1 2\nriver 1 2\n<unk> 3 4\n").words == ["river", "<unk>"]
 

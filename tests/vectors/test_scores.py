@@ -78,6 +78,8 @@ def test_pairs_as_people_save_them(tmp_path, text, encoding):
         (read_pairs, "a b 1\nc d 2\na b high\n", "line 3"),
         (read_pairs, "a b nan\n", "line 1"),
         (read_pairs, "a,b,7,5\n", "line 1: cannot tell the rating.*column="),
+        (read_pairs, "a,b,c\ncat,dog,x\nd,e,1\n", "line 2"),
+        (read_pairs, "cat,dog,8..5\nd,e,1\n", "line 1"),
         (read_pairs, "# nothing\n", "no word pairs"),
         (read_analogies, ": c\na b c\n", "line 2: expected four words"),
         (read_analogies, "", "no analogy questions"),
@@ -114,6 +116,11 @@ LAYOUTS = {
     "parts of speech": ("", "{a}-n {b}-n {r}"),
     "title": ("My pairs;;\n;;\nfirst;second;rating", "{a};{b};{r},5"),
     "decimal comma": ("", "{a} {b} {r},5"),
+    "another mean": ("word1,word2,similarity,mean_rt", "{a},{b},{r},{x}"),
+    "mean before": ("mean,word1,word2,sd", "{r},{a},{b},{x}"),
+    "R": ('"word1" "word2" "score"', '"{n}" "{a}" "{b}" {r}'),
+    "named rows": ("pair,first,second,score", "p{n},{a},{b},{r}"),
+    "a rater's NA": ("w1,w2,r1,r2,r3", "{a},{b},{r},{r},NA"),
     "rating first": ("score,word1,word2", "{r},{a},{b}"),
 }
 
@@ -142,6 +149,11 @@ def test_an_unclear_rating_must_be_named(saved):
 def test_a_pair_without_a_rating_is_left_out_and_named(saved):
     with pytest.warns(CourseWarning, match="line 2: no rating"):
         assert read_pairs(saved("a,b,1\nc,d,\ne,f,2\n")) == [("a", "b", 1), ("e", "f", 2)]
+
+
+def test_the_first_pair_may_lack_its_rating_too(saved):
+    with pytest.warns(CourseWarning, match="line 3: no rating"):
+        assert read_pairs(saved("Words,,Rated\nw1,w2,r\nc,d,\ne,f,2\n")) == [("e", "f", 2)]
 
 
 def test_low_coverage_says_why(saved):

@@ -54,7 +54,7 @@ def choose_column(
     """The place of the named column, or else of the one that is plainly the text."""
     if column is not None:
         if (place := find_column(names, column)) is None:
-            raise CourseError(f"{label} has no column {column!r}: its columns are {listed(names)}")
+            raise NoText(f"{label} has no column {column!r}: its columns are {listed(names)}")
         return place
     if len(names) == 1:
         return 0

@@ -1,5 +1,6 @@
 """From text files, or from text in memory, to a Corpus."""
 
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -55,7 +56,8 @@ def read_corpus(
     first, rows = _first_and_all(paths)
     if not isinstance(first, str | PathLike):
         return Corpus.from_lines(rows, min_count)
-    if isinstance(first, str) and hasattr(paths, "__array__"):  # in a list, strings are paths
+    if isinstance(first, str) and hasattr(paths, "__array__") and not os.path.exists(first):  # noqa: PTH110
+        # In a list, strings are always paths. Path.exists would raise on a long sentence.
         texts: Iterable[tuple[str, Iterator[str]]] = [("the column", (f"{row}\n" for row in rows))]
     else:
         texts = _files(rows, How(encoding, column, plain, join_lines=tokens == "words"))
@@ -106,8 +108,11 @@ def _words_to_keep(keep: AnyPath | Iterable[str], encoding: str | None) -> list[
             chain.from_iterable(t for _, t in read_texts(keep, How(encoding, plain=True)))
         )
         # jieba's own lists give a count and a part of speech after the word.
-        keep = [re.sub(r"\s+\d+(\s+[a-z]+)?\s*$", "", line) for line in text.split("\n")]
-    words = [word.strip() for word in keep if word.strip()]
+        keep = [
+            re.sub(r"\s+\d+(\s+[a-z]+)?\s*$", "", line) for line in re.split("[\n,，、;]", text)
+        ]
+        keep = [word for word in keep if not word.strip().isdecimal()]
+    words = [word.strip() for word in keep or () if word.strip()]
     if spaced := [word for word in words if len(word.split()) > 1]:
         raise CourseError(f"a word to keep cannot hold a space: {spaced[0]!r}")
     return words

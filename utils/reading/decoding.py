@@ -32,7 +32,8 @@ def unpacked(file: IO[bytes], name: PurePath) -> IO[bytes]:
 
 def inner_suffix(name: PurePath) -> str:
     """The suffix that tells a file's kind: ".csv" for "Reviews.CSV.gz"."""
-    return (name.with_suffix("") if name.suffix.lower() in UNPACKERS else name).suffix.lower()
+    inner = name.with_suffix("") if name.suffix.lower() in UNPACKERS else name
+    return inner.suffix.lower().partition("-")[0]  # Wikipedia's dumps end in .xml-p1p99
 
 
 def byte_blocks(file: IO[bytes]) -> Iterator[bytes]:
@@ -87,12 +88,15 @@ def numbered_rows(blocks: Iterable[str], name: object) -> Iterator[tuple[int, st
 
 
 @contextmanager
-def explained(name: object, encoding: str | None = None) -> Iterator[None]:
-    """Turn whatever goes wrong in reading a file into one line that names it."""
+def explained(name: object, encoding: str | None = None, proven: bool = False) -> Iterator[None]:
+    """Turn whatever goes wrong in reading a file into one line that names it.
+
+    `proven` says that accented letters have been decoded already, so the encoding is right.
+    """
     try:
         yield
     except UnicodeDecodeError as error:
-        raise CourseError(f"{name} {_bad_byte(error, encoding)}") from None
+        raise CourseError(f"{name} {_bad_byte(error, encoding, proven)}") from None
     except UnicodeError as error:
         raise CourseError(f"{name} is not text in {encoding}: {error}") from None
     except _DAMAGE as error:
@@ -101,7 +105,7 @@ def explained(name: object, encoding: str | None = None) -> Iterator[None]:
         raise CourseError(f"cannot read {where}: {cause}") from None
 
 
-def _bad_byte(error: UnicodeDecodeError, named: str | None) -> str:
+def _bad_byte(error: UnicodeDecodeError, named: str | None, proven: bool) -> str:
     """The encoding tried, the text round the byte, and advice that cannot garble the rest."""
     tried = named if error.encoding == "charmap" and named else error.encoding
     data, start = error.object, error.start
@@ -113,7 +117,7 @@ def _bad_byte(error: UnicodeDecodeError, named: str | None) -> str:
     good = len(rest) - bad - len(rest.encode("ascii", "ignore"))
     if named:
         advice = "mend that place, or save all the files in one encoding"
-    elif good > 2 * bad:
+    elif proven or good > 2 * bad:
         advice = "the rest of it is, so mend or delete that place"
     else:
         names = " or ".join(option("encoding", name) for name in ("gbk", "cp1252"))

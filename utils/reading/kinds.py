@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -28,7 +29,7 @@ STRUCTURED = _by_suffix(
     {
         "a notebook: export it as Markdown": ".ipynb",
         "subtitles, with time stamps: export the text": ".srt .vtt .ass .ssa .sub .sbv .lrc .ttml",
-        "JSON: save it as JSON Lines, one record a line": ".json .geojson .har",
+        "JSON: save it with one record a line, as .jsonl": ".json .geojson .har",
         "mail or an archived page: export the text": ".eml .mbox .mht .mhtml .warc",
         "structured data, not running text: export the text": ".xml .rss .atom .svg .tmx .xlf "
         ".xliff .tei .fb2 .yaml .yml .toml .ini .sql .css .js .conll .conllu .ics .vcf .bib .arff",
@@ -48,6 +49,7 @@ BINARY = _by_suffix(
         "a picture, a sound or a film": ".png .jpg .jpeg .gif .webp .ico .mp3 .wav .mp4",
     }
 )
+_KNOWN = {".txt", ".md", *TABLES, *JSON_LINES, *PAGES, *STRUCTURED, *BINARY}
 _VECTOR_ROW = re.compile(r"\S+((?:[ \t]+-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)+)\s*")
 
 
@@ -100,16 +102,24 @@ def holds_text(path: Path, encoding: str | None) -> bool:
 
 
 def _explaining(text: Iterator[str], label: str, encoding: str | None) -> Iterator[str]:
-    with decoding.explained(label, encoding):
-        yield from text
+    accented = False
+    try:
+        for stretch in text:
+            accented = accented or not stretch.isascii()
+            yield stretch
+    except Exception:
+        with decoding.explained(label, encoding, proven=accented):
+            raise
 
 
 def _text_of(file: OpenFile, how: How) -> tuple[Iterator[str], bool]:
     """The text, and whether it comes from a column."""
     suffix = decoding.inner_suffix(file.name)
+    head = file.data.read(decoding.BLOCK_BYTES)
+    if suffix not in _KNOWN:
+        suffix = _suffix_by_contents(head)
     if suffix in BINARY:
         raise NoText(f"{file.label} is {BINARY[suffix]}")
-    head = file.data.read(decoding.BLOCK_BYTES)
     start = "".join(decoding.decode([head], how.encoding, errors="replace"))
     lines = start.split("\n")[: -1 if len(head) == decoding.BLOCK_BYTES else None]
     if re.search("\0.?\0", start[:1024]):
@@ -118,7 +128,7 @@ def _text_of(file: OpenFile, how: How) -> tuple[Iterator[str], bool]:
         )
     if _holds_vectors(lines):
         raise NoText(f"{file.label} is a file of word vectors")
-    if how.encoding and not file.named:
+    if how.encoding:
         _refuse_utf8(head, start, file.label, how.encoding)
     blocks = decoding.decode(chain([head], decoding.byte_blocks(file.data)), how.encoding)
     if how.plain:
@@ -138,6 +148,17 @@ def _text_of(file: OpenFile, how: How) -> tuple[Iterator[str], bool]:
     return unwrap(blocks, lines) if how.join_lines else blocks, False
 
 
+def _suffix_by_contents(head: bytes) -> str:
+    """Only the kinds with long marks: text may well start with "BM" or "From "."""
+    import puremagic
+
+    with suppress(puremagic.PureError, ValueError):
+        suffix = puremagic.from_string(head[:1024].lstrip())
+        if suffix in (".pdf", ".rtf", ".xml", ".html", ".vtt"):
+            return suffix
+    return ".json" if head.startswith(b'{"') else ""
+
+
 def _holds_vectors(lines: list[str]) -> bool:
     """Whether each line is a word and as many decimals as the others, or as the header says."""
     rows = [line for line in lines[:10] if line.strip()]
@@ -146,11 +167,11 @@ def _holds_vectors(lines: list[str]) -> bool:
     sizes = {len(row[1].split()) if row else 0 for row in found}
     if not any(row and "." in row[1] for row in found):
         return False
-    return sizes == {int(header[1])} if header else len(sizes) == 1 and min(sizes) > 1
+    return sizes == {int(header[1])} if header else len(sizes) == 1 and min(sizes) > 2
 
 
 def _refuse_utf8(head: bytes, start: str, label: str, encoding: str) -> None:
-    """In a folder of two encodings, cp1252 would garble the UTF-8 files without an error."""
+    """Among files in two encodings, cp1252 would garble those in UTF-8 without an error."""
     utf8 = "".join(decoding.decode([head], errors="replace")).rstrip("\ufffd")
     if "\ufffd" not in utf8 and not start.startswith(utf8) and not utf8.isascii():
         place = next(n for n, letter in enumerate(utf8) if not letter.isascii())

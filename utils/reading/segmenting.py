@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -20,6 +20,7 @@ _RUN = regex.compile(f"[{UNSPACED}]+")
 _HIGH = re.compile("[\u0e00-\u1fff\u2e80-\U0003ffff]")
 _GAP = regex.compile(rf"[{UNSPACED}]\s+(?=[{UNSPACED}])")
 _LONG_WORDS = regex.compile(f"[{_THAI}]|[ァ-ヺ]")
+_JAPANESE = re.compile("[ぁ-ん][^ぁ-ん]{0,20}[ぁ-ん]")  # one の also adorns Chinese
 _NOT_CHINESE = regex.compile(f"[{_KANA}{_THAI}]")
 # One or two Latin letters may be part of a Chinese word: T恤, 4S店.
 _LETTER = rf"[^\W{UNSPACED}]"
@@ -51,11 +52,11 @@ def add_spaces(text: str, keep: regex.Pattern[str] | None = None) -> str:
     if keep:
         for n in set(range(len(lines))) - set(foreign).difference(unsure):
             parts = keep.split(lines[n])  # the kept words stand at the odd places
-            parts[::2] = [_CLAUSE.sub(_segment, part) for part in parts[::2]]
+            parts[::2] = [_segment(part, lines[n]) for part in parts[::2]]
             lines[n] = " ".join(parts)
     else:
         for n in unsure:
-            lines[n] = _CLAUSE.sub(_segment, lines[n])
+            lines[n] = _segment(lines[n], lines[n])
     return "\n".join(lines) if unsure or keep else text
 
 
@@ -81,10 +82,15 @@ def _looks_split(line: str) -> bool:
     return 0 < len(lengths) <= 3 * gaps and sum(lengths) <= _LONGEST_MEAN_WORD * len(lengths)
 
 
-def _segment(match: regex.Match[str]) -> str:
+def _segment(text: str, line: str) -> str:
+    """In a Japanese line, a clause of kanji alone is Japanese too."""
+    return _CLAUSE.sub(partial(_cut_clause, bool(_JAPANESE.search(line))), text)
+
+
+def _cut_clause(japanese: bool, match: regex.Match[str]) -> str:
     # Text copied from a PDF often has look-alike radicals in place of characters.
     clause = unicodedata.normalize("NFKC", match[0]).replace("\u0e4d\u0e32", "\u0e33")
-    if _NOT_CHINESE.search(clause):
+    if japanese or _NOT_CHINESE.search(clause):
         from icu4py.breakers import WordBreaker
 
         words = list(WordBreaker(clause, "und"))

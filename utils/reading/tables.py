@@ -15,22 +15,31 @@ Row = list[str]
 SEPARATORS = "\t;|,"  # of two that fit equally well, the first is the rarer in prose
 LONGEST_CELL = 50_000_000  # characters
 TITLE_ROWS = 10  # at most, above the column names
-_NUMBER = re.compile(r"\s*[-+]?\d[\d\s.,:/TZ+-]*")  # or a date
+_NUMBER = re.compile(r"\s*[-+]?\d[\d\s.,:/+-]*(([AP]M|[TZ])[\d\s.:+-]*){0,2}")  # or a date
 
 
 def holds_table(lines: list[str], column: Column, guess: bool) -> bool:
-    """Whether a file with no table's name is one: Excel saves tab-separated text as .txt."""
-    lines = [line for line in lines[:SAMPLE] if line.strip()]
-    if column is None and not (guess and len(lines) > 2 and "\t" in lines[-1].strip()):
+    """Whether a file with no table's name is one: Excel and pandas save tables under any name."""
+    lines = [line + "\n" for line in lines[:SAMPLE] if line.strip()]
+    if column is None and not (guess and len(lines) > 2 and len(lines[0]) < 10_000):
         return False
-    rows = [row for _, row in _rows(lines, "\t" if column is None else _separator(lines))]
+    separator = _separator(lines)
+    rows = [row for _, row in _rows(lines, separator)]
     width, share = _usual_width(rows)
     if width < 2 or share < 0.9:
         return False
-    columns = _columns(rows, width)
     if column is not None:
         return any(find_column(row, column) is not None for row in rows[:TITLE_ROWS])
-    return sum(map(any, columns)) > 1 and len(wordiest(columns)) == 1
+    # Prose has commas too, but no column of numbers.
+    texts, filled = len(wordiest(_columns(rows, width))), sum(map(any, _columns(rows, width)))
+    return texts > 0 and _has_numbers(rows, width) or (separator, texts) == ("\t", 1) and filled > 1
+
+
+def _has_numbers(rows: list[Row], width: int) -> bool:
+    """Whether some column ends in nothing but numbers or dates."""
+    return any(
+        all(map(_NUMBER.fullmatch, cells)) for cells in _columns(rows[1:][-20:], width) if cells
+    )
 
 
 def table_texts(blocks: Iterable[str], label: str, column: Column) -> Iterator[str]:
@@ -43,7 +52,12 @@ def table_texts(blocks: Iterable[str], label: str, column: Column) -> Iterator[s
     if not sample:
         return iter([])
     cells = [row for _, row in sample]
-    width, _ = _usual_width(cells)
+    width, share = _usual_width(cells)
+    one_name = len(cells[0]) == 1 and _may_be_name(cells[0][0])
+    named = str(column).casefold() == cells[0][0].casefold()
+    if one_name and (share < 0.9 or named) and not _has_numbers(cells, width):
+        width = 1  # and its commas are not quoted
+    cells = cells if width > 1 else [[separator.join(row)] for row in cells]
     body = _rows_above_data(cells, width, column)
     header = cells[body - 1] if body else []
     width = max(width, len(header))
@@ -58,7 +72,8 @@ def table_texts(blocks: Iterable[str], label: str, column: Column) -> Iterator[s
                     f"{label}, line {number}: {len(row)} cells where the table has {width}; "
                     f"put a cell that holds {separator!r} in double quotes"
                 )
-            yield separator.join(row[place:end]) + "\n"
+            # A row of one cell is the rest of the text above it, or no part of the table.
+            yield separator.join(row[place:end] if len(row) > 1 else row) + "\n"
 
     return texts()
 
@@ -78,6 +93,8 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[tuple[int, Row]]:
     while True:
         try:
             for row in csv.reader(take(), delimiter=separator, skipinitialspace=True, strict=True):
+                if len(taken) > 1 and separator == "\t" and _each_is_a_row(taken, len(row)):
+                    raise csv.Error
                 if any(row):
                     yield number, row
                 number += len(taken)
@@ -88,6 +105,11 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[tuple[int, Row]]:
             put_back.extendleft(reversed(taken[1:]))
             number += 1
             taken.clear()
+
+
+def _each_is_a_row(lines: list[str], width: int) -> bool:
+    """Then two stray quotation marks have joined them: many tools never quote between tabs."""
+    return width > 1 and all(line.count("\t") == width - 1 for line in lines)
 
 
 def _separator(lines: list[str]) -> str:
@@ -111,22 +133,25 @@ def _columns(rows: list[Row], width: int) -> list[list[str]]:
     return [[row[n] for row in rows if n < len(row)] for n in range(width)]
 
 
+def _may_be_name(cell: str) -> bool:
+    return word_count(cell) <= 2 or cell.endswith("?")  # a survey's question
+
+
 def _rows_above_data(rows: list[Row], width: int, column: Column) -> int:
     """How many rows the title and the column names take; 0 if there are no names."""
+    if rows[0][:2] == ["", "0"]:  # pandas numbers the columns that have no name
+        return 1
     top = rows[:TITLE_ROWS]
     if column is not None and not str(column).isdecimal():
         for n, row in enumerate(top):
             if find_column(row, column) is not None and (width == 1 or sum(map(bool, row)) > 1):
                 return n + 1
     filled = [sum(map(bool, row)) for row in top]
-    numbers_below = any(
-        all(map(_NUMBER.fullmatch, c)) for c in _columns(rows[1:][-20:], width) if c
-    )
     for n, row in enumerate(top):
         if filled[n] < min(width, 2) or filled[n] < max(filled) - 1:
             continue  # a title. pandas leaves one name out, that of its index
         no_numbers = not any(map(_NUMBER.fullmatch, row))
-        if no_numbers and (numbers_below or max(map(word_count, row)) <= 2):
+        if no_numbers and (_has_numbers(rows, width) or all(map(_may_be_name, row))):
             fuller_next = n + 1 < len(top) and filled[n] < filled[n + 1] and row[0]
             if not (fuller_next and _rows_above_data(rows[n + 1 :], width, None) == 1):
                 return n + 1

@@ -6,7 +6,7 @@ a document are seldom full, unless all are equally long, and then no paragraph e
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import regex
@@ -20,8 +20,10 @@ _WIDE = re.compile("[\u2e80-\ud7ff\uff00-\uff60]")
 _CODE = re.compile(r"^```.*?^```", re.DOTALL | re.MULTILINE)
 _NEW_BLOCK = re.compile(r"\s*([-*+•] |\d{1,2}[.)] |#+ |\||```|~~~|[-=]{3})")  # in Markdown
 _SENTENCE_END = re.compile(r"[.!?。！？…][\"'”’」)]?$")
-_NEXT_SENTENCE = re.compile(r"\w[.!?] +\w|[。！？].")
-_TOUCHING = regex.compile(rf"[{UNSPACED}\u3000-\u303f\uff00-\uffef“”]{{2}}")
+_CAPITAL = re.compile(
+    r"^\s*([A-ZА-Я][a-zа-я ]|[@\d])"
+)  # how a document starts, and few lines of prose
+TOUCHING = regex.compile(rf"[{UNSPACED}\u3000-\u303f\uff00-\uffef“”]{{2}}")
 
 
 class Wrapping(NamedTuple):
@@ -43,7 +45,7 @@ def _columns(text: str) -> int:
 def _reach(line: str, following: str) -> int:
     """How long the line would be with the next word on it."""
     word = following.split(maxsplit=1)[0]
-    return _columns(line) + 1 + (2 if _TOUCHING.match(word) else _columns(word))
+    return _columns(line) + 1 + (2 if TOUCHING.match(word) else _columns(word))
 
 
 def _find_wrapping(start: list[str]) -> Wrapping | None:
@@ -60,12 +62,17 @@ def _find_wrapping(start: list[str]) -> Wrapping | None:
     short = sum(columns < 0.6 * width for columns in widths)
     blank_lines = closing > max(0.4 * len(last), short / 2)
 
-    # Sentences that run across the ends of lines are a sure sign, even if wrapped by hand.
-    full = [line for line, following in inner if _reach(line, following) > NEARLY * width]
-    if _share(_SENTENCE_END, full) > 0.5:
+    if _share(_CAPITAL, [following for _, following in inner]) > 0.6 and len(inner) > 2:
         return None
-    if _share(_SENTENCE_END, last) > 0.4 or _share(_NEXT_SENTENCE, full) > 0.1:
-        return Wrapping(width, blank_lines) if len(full) > 0.6 * len(inner) else None
+    # A sure sign, even if wrapped by hand: sentences end with the paragraphs, not with the lines.
+    full = [line for line, following in inner if _reach(line, following) > NEARLY * width]
+    finished = _share(_SENTENCE_END, full)
+    ends = last if blank_lines else [line for line, _ in inner if _columns(line) < 0.6 * width]
+    if finished > 0.4:
+        return None
+    if _share(_SENTENCE_END, ends) > finished + 0.3:
+        filled = max(len(full), _full_in_paragraphs(lines) if blank_lines else 0)
+        return Wrapping(width, blank_lines) if filled > 0.6 * len(inner) else None
     # Without punctuation, only the exact work of a program tells wrapping from chance.
     exact = sum(_reach(line, following) > width for line, following in inner) / len(inner)
     if blank_lines and closing > 1:
@@ -73,6 +80,15 @@ def _find_wrapping(start: list[str]) -> Wrapping | None:
     paragraphs = short > 0.02 * len(inner) and exact > 0.6
     endless = exact > 0.98 and len({len(line.split()) for line in full}) > 4
     return Wrapping(width, False) if len(inner) >= 30 and (paragraphs or endless) else None
+
+
+def _full_in_paragraphs(lines: list[str]) -> int:
+    """How many lines are full if each paragraph may have a width of its own."""
+    count = 0
+    for paragraph in (list(group) for filled, group in groupby(lines, bool) if filled):
+        if len(paragraph) > 2 and (width := max(map(_columns, paragraph))) >= NARROWEST:
+            count += sum(_reach(a, b) > width for a, b in pairwise(paragraph))
+    return count
 
 
 def _share(pattern: re.Pattern[str], lines: list[str]) -> float:
@@ -85,7 +101,7 @@ def _joined(lines: Iterator[str], wrapping: Wrapping) -> Iterator[str]:
         if not (line and following and _goes_on(line, following, in_list, wrapping)):
             in_list = bool(_NEW_BLOCK.match(following))
             yield line + "\n"
-        elif _TOUCHING.fullmatch(line[-1] + following[0]) and " " not in line[-8:]:
+        elif TOUCHING.fullmatch(line[-1] + following[0]) and " " not in line[-8:]:
             yield line  # Chinese is wrapped in the middle of words
         else:
             yield line + " "

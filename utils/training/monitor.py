@@ -37,7 +37,7 @@ class Monitor:
             )
         mean = unit_length(some).mean(axis=0)
         if (cosine := mean @ mean) > COLLAPSED and (cure or len(some) >= FEWEST_WORDS):
-            fault = f"the vectors are barely trained: any two words have a cosine near {cosine:.2f}"
+            fault = f"the vectors are barely trained: all point one way (mean cosine {cosine:.2f})"
             if not cure:
                 raise CourseError(f"{fault}. The text is too short, or its words keep no company")
             warn(f"{fault}: {cure}")

@@ -18,16 +18,15 @@ from utils.text.tokenizing import normalise
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d{1,2})?")
 _WORD_NAME = re.compile(r"(word|term|w|lemma|concept)[ _]?[12ab]")
-_SPREAD_NAME = re.compile(r"\b(sd|std|stdev|var)|_sd|_std")
-_RATING_NAMES = [  # from the surest to the least sure
-    re.compile(r".*(\b|_)(mean|average|avg|gold)(\b|_).*"),
-    re.compile(r"simlex\W?(999)?|sim|similarity|relatedness|score|rating"),
-]
+_MEAN = {"mean", "average", "avg", "gold"}
+_RATING = _MEAN | {"human", "score", "rating", "sim", "similarity", "relatedness", "simlex"}
+_MISSING = {"", "na", "n/a", "nan"}
 
 
 class Row(NamedTuple):
     number: int
     cells: list[str]
+    separator: str = ""
 
     def cell(self, place: int) -> str:
         return self.cells[place] if place < len(self.cells) else ""
@@ -40,12 +39,18 @@ def read_pairs(
     above, rows = _split_off_title(list(_rows(path, encoding)), path)
     width = Counter(len(row.cells) for row in rows if _is_rated(row)).most_common(1)[0][0]
     header = above[-1].cells if above and len(above[-1].cells) >= 3 else []
+    if len(header) == width - 1 and _is_index(rows):  # R gives its index no name
+        header = ["", *header]
     names = [Row(0, header).cell(n) or str(n + 1) for n in range(max(width, len(header)))]
     first, second = _word_columns(rows, names)
     places = _rating_columns(rows, names, first, second, column, path)
     pairs, unrated = [], []
     for row in rows:
-        a, b, ratings = row.cell(first), row.cell(second), [*filter(None, map(row.cell, places))]
+        a, b, ratings = (
+            row.cell(first),
+            row.cell(second),
+            [c for c in map(row.cell, places) if c not in _MISSING],
+        )
         overlong = len(row.cells) > len(names) == 3  # as with a decimal comma between commas
         if not (a and b and all(map(_NUMBER.fullmatch, ratings))) or overlong:
             raise _misfit(path, row, "two words and a rating")
@@ -81,12 +86,35 @@ def _split_off_title(rows: list[Row], path: Path) -> tuple[list[Row], list[Row]]
         counting = len(raters) > 1 and raters == [str(n + 1) for n in range(len(raters))]
         named = sum(bool(_WORD_NAME.fullmatch(cell)) for cell in top) == 2
         start += counting and (more_numbers or named)
+    shape = rows[start].separator, len(rows[start].cells)
+    while start > 1 and _lacks_last_cell(rows[start - 1], *shape):
+        start -= 1
+    # A row above in the shape of the pairs must be the names, or else it is a faulty pair.
+    for n, row in enumerate(rows[:start]):
+        alike = (row.separator, len(row.cells)) == shape and all(row.cells)
+        faulty = row.cells[-1] in _MISSING or re.fullmatch(r"[-+]?\d.*\D.*", row.cells[-1])
+        if alike and (faulty or n < start - 1):
+            raise _misfit(path, row if faulty else rows[n + 1], "two words and a rating")
     return rows[:start], rows[start:]
 
 
+def _lacks_last_cell(row: Row, separator: str, width: int) -> bool:
+    filled = [cell not in _MISSING for cell in (*row.cells, "")[:width]]
+    return row.separator == separator and filled == [True] * (width - 1) + [False]
+
+
 def _is_numeric(rows: list[Row], place: int) -> bool:
-    cells = [cell for row in rows if (cell := row.cell(place))]
+    cells = [cell for row in rows if (cell := row.cell(place)) not in _MISSING]
     return 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) > len(cells)
+
+
+def _is_index(rows: list[Row]) -> bool:
+    """Whether the first column only counts the rows, as 1, 2, 3 or p1, p2, p3."""
+    return all(re.fullmatch(r"[a-z_]*\d+", row.cell(0)) for row in rows)
+
+
+def _words_in(name: str) -> set[str]:
+    return set(re.findall("[a-z]+", name))
 
 
 def _word_columns(rows: list[Row], names: list[str]) -> list[int]:
@@ -95,6 +123,7 @@ def _word_columns(rows: list[Row], names: list[str]) -> list[int]:
     if len(named) == 2:
         return named
     texts = [n for n in range(len(names)) if not _is_numeric(rows, n)]
+    texts = texts[1:] if len(texts) > 2 and texts[0] == 0 and _is_index(rows) else texts
     variety = {n: len({row.cell(n) for row in rows if " " not in row.cell(n)}) for n in texts}
     varied = [n for n in texts if variety[n] > max(variety.values()) / 10]
     return next(places for places in (varied, texts, [0, 1]) if len(places) >= 2)[:2]
@@ -109,16 +138,11 @@ def _rating_columns(
             raise CourseError(f"{path} has no column {column!r}: its columns are {listed(names)}")
         return [place]
     numeric = [n for n in range(len(names)) if n not in (first, second) and _is_numeric(rows, n)]
-    # An index stands before the words.
-    places = [n for n in numeric if n > first or _RATING_NAMES[1].fullmatch(names[n])]
-    if len(places) == 1:
-        return places
-    for pattern in _RATING_NAMES:
-        named = [
-            n for n in places if pattern.fullmatch(names[n]) and not _SPREAD_NAME.search(names[n])
-        ]
-        if len(named) == 1:
-            return named
+    named = [n for n in numeric if set() < _words_in(names[n]) <= _RATING]
+    places = [n for n in numeric if n > first]  # an index stands before the words
+    for chosen in ([n for n in named if _words_in(names[n]) & _MEAN], named, named or places):
+        if len(chosen) == 1:
+            return chosen
     stems = {names[n].rstrip("0123456789") for n in places}
     if len(places) > 2 and all(_starts_with_mean(row, places) for row in rows):
         return places[:1]
@@ -143,7 +167,7 @@ def read_analogies(path: Path, encoding: str | None = None) -> dict[str, list[li
     """
     categories: dict[str, list[list[str]]] = {}
     name, rows = "questions", list(_rows(path, encoding))
-    width = 2 if all(len(cells) == 2 or cells[0].startswith(":") for _, cells in rows) else 4
+    width = 2 if all(len(cells) == 2 or cells[0].startswith(":") for _, cells, _ in rows) else 4
     for row in rows:
         if row.cells[0].startswith(":"):
             name = " ".join(row.cells).lstrip(": ")
@@ -172,7 +196,9 @@ def _rows(path: Path, encoding: str | None) -> Iterator[Row]:
             line = normalise(line).strip(" \n")
             # One comma may be a decimal one, in a row that spaces part.
             fewest = 2 if len(line.split()) > 2 else 1
-            if separator := next((s for s in "\t;|," if line.count(s) >= fewest), None):
+            if separator := next(
+                (s for s in "\t;|," if line.count(s) >= fewest), " " * line.startswith('"')
+            ):
                 try:
                     [cells] = csv.reader([line], delimiter=separator, skipinitialspace=True)
                 except csv.Error as error:
@@ -183,7 +209,7 @@ def _rows(path: Path, encoding: str | None) -> Iterator[Row]:
             while cells and not cells[-1]:  # spreadsheets pad their rows
                 cells.pop()
             if cells and not line.lstrip('"').startswith(("#", "sep=")):  # Excel's hint
-                yield Row(number, cells)
+                yield Row(number, cells, separator)
 
 
 def _misfit(path: Path, row: Row, expected: str) -> CourseError:

@@ -50,7 +50,8 @@ def read(head: bytes, rest: Iterable[bytes], path: Path, limit: int | None) -> C
         promised, dim = int(header[1]), int(header[2])
     else:
         promised, dim = None, _count_numbers(_fields(first[1]))
-        lines = chain([first], lines)
+        if _fields(first[1]) != ["", *map(str, range(dim))]:  # or else pandas' names of columns
+            lines = chain([first], lines)
         if dim == 0:
             raise CourseError(
                 f"{path} is not a file of word vectors: line {first[0]} is neither a header "
