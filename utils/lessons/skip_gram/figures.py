@@ -13,7 +13,7 @@ from utils.plots.axes import PLANE, add_legend, set_axes
 from utils.plots.charts import Series, as_array
 from utils.plots.colours import CENTRE, CONTEXT, GUIDE, NOISE, line_styles
 from utils.plots.picture import Picture, panels
-from utils.plots.words import plot_sentences
+from utils.plots.sentence import plot_sentences
 
 _CELL = 0.55  # a cell's height; its width is 1
 _FRAMES, _BACKGROUND_WORDS = 30, 250
