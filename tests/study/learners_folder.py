@@ -18,6 +18,9 @@ from utils.study.outlines import RELEASED, courses_in
 
 ARCHIVE = Path(__file__).with_name("released_folders.tar.xz")
 RELEASES = ["0.1.0", "0.2.0", "0.2.0-zh"]
+START_CELL = """from utils.exercises.notebook import check
+from utils.lessons.start import start_lesson
+start_lesson(tiny_tensors=True)"""
 
 
 @cache

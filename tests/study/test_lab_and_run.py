@@ -6,7 +6,7 @@ from unittest.mock import Mock
 
 import nbformat
 import pytest
-from learners_folder import answer, editing, read, released_folder
+from learners_folder import START_CELL, answer
 from nbclient.exceptions import CellExecutionError
 from nbformat.sign import NotebookNotary
 from nbformat.v4 import new_code_cell, new_notebook, new_output
@@ -139,15 +139,13 @@ def test_a_missing_file_is_not_taken_for_the_courses_lesson(name, tmp_path, monk
 
 
 def test_run_counts_the_answers_of_a_copy_as_they_are_judged_now(tmp_path, capsys):
-    released_folder(tmp_path, ("05",), "0.2.0")
-    for number in ("5.1", "5.2"):
-        answer(tmp_path / "05_adam.ipynb", number, "1 / 0")
-    lesson = find_lessons(["0"])[0]
-    with editing(tmp_path / "05_adam.ipynb") as cells:
-        start = next(cell for cell in read(lesson).cells if "start_lesson(" in cell.source)
-        cells[:] = [start, *(c for c in cells if c.source.startswith(("%%exercise", "check(")))][:7]
-        cells += [new_code_cell("%%exercise 0.1\nlength = torch.norm"), new_code_cell("check(0.1)")]
-    assert run_lessons([str(tmp_path / "05_adam.ipynb")]) == 0
+    answers = {"0.1": "1 / 0", "0.2": "1 / 0", "0.3": "length = ..."}
+    answers["0.4"] = "def length(x):\n    return x.norm()"
+    pairs = [(f"%%exercise {n} vector-length\n", f'check("{n}")') for n in answers]
+    path = write_notebook(tmp_path / "copy.ipynb", START_CELL, *sum(pairs, ()))
+    for number, code in answers.items():
+        answer(path, number, code)  # saved with a ✓
+    assert run_lessons([str(path)]) == 0
     assert capsys.readouterr().out.endswith("passed; answers: 1 right, 2 wrong, 1 untried\n")
 
 

@@ -4,6 +4,7 @@ import sys
 import nbformat
 import pytest
 from learners_folder import (
+    START_CELL,
     answer,
     code_of,
     editing,
@@ -57,13 +58,12 @@ def test_an_answer_without_a_verdict_of_its_own_is_not_solved(course, mine, save
     assert "0 of 5 solved; to check: 5.1\n" in course("progress")
 
 
-def test_a_verdict_holds_only_for_the_code_that_was_checked(course, tmp_path):
-    course("lab")
-    path, right = tmp_path / "mine" / START, "\ndef length(x):\n    return x.norm()  # 我的\n\n"
+def test_a_verdict_holds_only_for_the_code_that_was_checked(course, mine):
+    path, right = mine / START, "\ndef length(x):\n    return x.norm()  # 我的\n\n"
     answer(path, "0.1", right, printed="")
     with editing(path) as cells:
-        at, start = exercise_at(cells, "0.1"), [c for c in cells if "start_lesson(" in c.source]
-        execute(run := new_notebook(cells=[start[0], *cells[at : at + 2]]), path.parent)
+        at = exercise_at(cells, "0.1")
+        execute(run := new_notebook(cells=[new_code_cell(START_CELL), *cells[at : at + 2]]), mine)
         cells[at : at + 2] = run.cells[1:]
     for code, state in [(right, "1 of 1"), (right.strip(), "1 of 1"), ("length = 1", "0 of 1")]:
         with editing(path) as cells:

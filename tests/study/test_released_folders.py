@@ -126,7 +126,10 @@ def test_an_updated_copy_runs_on_todays_package(course, tmp_path, capsys, releas
     assert (mine / "earlier" / ADAGRAD).read_bytes() == old
     if release != "0.2.0":  # whose code is that of its Chinese edition
         assert run_lessons([str(mine / ADAGRAD)]) == 0
-        assert "passed; answers: 2 right, 1 wrong, " in capsys.readouterr().out
+        ids = {cell.metadata.get("exercise") for cell in read(find_lessons(["2"])[0]).cells}
+        right, wrong = ids & {"hundredth-step", "rate-history"}, ids & {"repair-adagrad-batch"}
+        said = capsys.readouterr().out
+        assert right and f"passed; answers: {len(right)} right, {len(wrong)} wrong, " in said
 
 
 def test_verdicts_stay_unless_the_check_has_become_stricter(course, tmp_path, later, release):
