@@ -82,6 +82,19 @@ def test_one_column_keeps_its_first_row_unless_that_is_named(saved, first, quote
         assert contents(read_corpus(path, 1, column=first.upper())) == expected("\n".join(rest))
 
 
+@pytest.mark.parametrize("name", ["a.tsv", "a.tab", "a.psv"])
+@pytest.mark.parametrize("sign", ",;")
+def test_a_name_that_declares_the_separator_leaves_other_signs_to_the_text(saved, name, sign):
+    text = f"Well{sign} the room was clean and quiet\n" * 9
+    assert contents(read_corpus(saved(text, name), 1)) == expected(text)
+
+
+@pytest.mark.parametrize("first", ["spam", "7", "LJ001-02", "en/news"])
+def test_an_id_or_a_label_before_a_tab_is_no_speaker(saved, first):
+    path = saved(f"{first}\tthe room was clean\n" * 9)
+    assert contents(read_corpus(path, 1)) == expected("the room was clean\n" * 9)
+
+
 def test_a_short_first_review_is_no_row_of_names(saved):
     rows = [
         ["good", "great product"],
@@ -168,6 +181,7 @@ def test_any_cells_come_back(tmp_path_factory, cells, separator):
     [
         ("a.tsv", '1\t"Great film it was\n2\tnot so very good\n3\tit was fine"\n', None),
         ("a.txt", "1\tthe dog barks\n" * 20_000 + "and then prose\n", None),
+        ("a.txt", "The dog barks\tGood\n" * 3, "The dog barks\n" * 3),
         ("a.csv", ",0\n0,the dog barks\n1,the cat sleeps\n", "the dog barks\nthe cat sleeps"),
         ("a.csv", "Name,How was the stay?\nAl,it was very good\n", "it was very good"),
         (

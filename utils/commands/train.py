@@ -8,8 +8,8 @@ from utils.device import DEVICES
 from utils.errors import CourseError
 from utils.progress import progress_bar
 from utils.text import Corpus
-from utils.text.reading.columns import NoText
 from utils.text.reading.corpora import TOKENS, read_corpus
+from utils.text.reading.decoding import NoText
 from utils.text.reading.files import list_files
 from utils.text.reading.kinds import Reader
 from utils.vectors.formats import check_destination

@@ -9,9 +9,9 @@ from utils.cores import torch_threads
 from utils.errors import CourseError, option, warn
 from utils.progress import progress_bar
 from utils.text.corpus import Corpus
-from utils.text.reading.columns import Column
 from utils.text.reading.corpora import Text, read_corpus
 from utils.text.reading.files import AnyPath
+from utils.text.reading.tables import Column
 from utils.training import hardware
 from utils.training.enough_text import check_corpus, check_subsampling, has_context
 from utils.training.models import MODELS, OPTIONAL

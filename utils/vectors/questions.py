@@ -10,10 +10,16 @@ from typing import NamedTuple
 
 from utils.errors import CourseError, option, warn
 from utils.limits import MOST_ANALOGY_PAIRS
-from utils.text.reading.columns import Column, choose_column, listed
 from utils.text.reading.decoding import decoded, explained
 from utils.text.reading.files import unpacked
-from utils.text.reading.tables import TITLE_ROWS, find_table, read_rows
+from utils.text.reading.tables import (
+    TITLE_ROWS,
+    Column,
+    choose_column,
+    find_table,
+    listed,
+    read_rows,
+)
 from utils.text.tokenizing import normalise
 from utils.vectors.lines import short_lines
 

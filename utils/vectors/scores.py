@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from utils.errors import warn
 from utils.shipped import DATA
-from utils.text.reading.columns import Column
 from utils.text.reading.files import AnyPath
+from utils.text.reading.tables import Column
 from utils.text.tokenizing import normalise
 from utils.vectors.questions import read_analogies, read_pairs
 from utils.vectors.stored import Floats

@@ -10,10 +10,10 @@ from typing import Any
 from utils.errors import CourseError, option, warn
 from utils.shipped import COURSE_CORPUS
 from utils.text.corpus import Corpus, is_missing
-from utils.text.reading.columns import Column
 from utils.text.reading.files import AnyPath
 from utils.text.reading.kinds import Reader
 from utils.text.reading.segmenting import add_spaces, keeping
+from utils.text.reading.tables import Column
 
 Text = AnyPath | Iterable[Any]
 TOKENS = ("words", "spaces")

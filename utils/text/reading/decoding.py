@@ -19,6 +19,10 @@ _ENCODING_OF_MARK = {
 _DAMAGE = (OSError, EOFError, NotImplementedError, lzma.LZMAError, zipfile.BadZipFile, zlib.error)
 
 
+class NoText(CourseError):
+    """A file that holds something other than running text."""
+
+
 def decoded(file: Any, encoding: str | None = None, errors: str = "strict") -> TextIO:
     """A binary file as text: as its byte order mark says, else in `encoding`, else in UTF-8."""
     marked = (name for marks, name in _ENCODING_OF_MARK.items() if file.peek(4).startswith(marks))

@@ -9,9 +9,8 @@ from typing import TextIO
 
 from utils.errors import CourseError, option, warn
 from utils.text.reading import files, frames, markup, tables
-from utils.text.reading.columns import Changes, Column, NoText
-from utils.text.reading.decoding import decoded, explained
-from utils.text.reading.lines import BLOCK, unwrap, whole_words
+from utils.text.reading.decoding import NoText, decoded, explained
+from utils.text.reading.lines import BLOCK, Changes, unwrap, whole_words
 
 _KINDS = {  # those that start with "a" hold no text, and end the sentence "The file is ..."
     "text": ".txt .md",
@@ -40,7 +39,7 @@ class Reader:
     """Gives text in blocks that cut no word, and notes its sources and what it did to them."""
 
     encoding: str | None = None
-    column: Column = None
+    column: tables.Column = None
     plain: bool = False  # take every file as it stands
     as_typed: bool = False  # take a page's text and a table's column, but change nothing in them
     sources: list[str] = field(default_factory=list)
@@ -88,8 +87,9 @@ class Reader:
             visible = markup.Page(self.done).read(blocks) if kind == "page" else blocks
             return self._prose(visible, kind)
         self.found_table, rows = True, chain(StringIO(start + text.readline()), text)
-        cells = tables.table_texts if kind == "table" else tables.record_texts
-        return self.read_cells(cells(rows, name, self.column, self.done))
+        if kind == "records":
+            return self.read_cells(tables.record_texts(rows, name, self.column, self.done))
+        return self.read_cells(tables.table_texts(rows, name, self.column, self.done, suffix))
 
     def _kind(self, suffix: str, start: str, lines: list[str]) -> str:
         """The name decides, unless the contents cannot be prose."""

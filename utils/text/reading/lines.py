@@ -1,15 +1,16 @@
 """Where text is cut: into blocks that split no word, and into lines, joining wrapped prose."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 
 import regex
 
 from utils.limits import LONGEST_WORD
-from utils.text.reading.columns import Changes
 from utils.text.reading.segmenting import COLOUR_CODE, UNSPACED
 
+Changes = Counter[tuple[str, str]]  # what reading has dropped or joined, and the unit of its count
 BLOCK = 1 << 18  # characters
 _NOISE = regex.compile(rf"{COLOUR_CODE.pattern}|(?<=;base64,)[A-Za-z0-9+/=]+")  # the mark stays
 # Where a block may end, from best to worst; the second is outside a tag. (?r) searches backwards.

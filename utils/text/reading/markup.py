@@ -8,8 +8,7 @@ from itertools import chain
 
 import regex
 
-from utils.text.reading.columns import Changes
-from utils.text.reading.lines import TOUCHING
+from utils.text.reading.lines import TOUCHING, Changes
 
 _INLINE = "abbr b bdi bdo big cite code data del dfn em font i img ins kbd mark nobr q rb rp rt "
 _INLINE += "ruby s samp small span strike strong sub time tt u var wbr"

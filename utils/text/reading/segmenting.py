@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Callable
 from functools import cache, partial
 from itertools import accumulate, pairwise
-from typing import Any
 
 import regex
 
@@ -96,14 +95,14 @@ def _cut_chinese(clause: str) -> list[str]:
 
     copy = clause.upper()
     if b"?" in copy.encode("gb2312", "replace"):  # which has only Simplified characters
-        simplified = _simplifier().convert(copy)
+        simplified = _simplifier()(copy)
         copy = simplified if len(simplified) == len(clause) else copy
     ends = accumulate(map(len, words := rjieba.cut(copy)), initial=0)
     return words if copy == clause else [clause[a:b] for a, b in pairwise(ends)]
 
 
 @cache
-def _simplifier() -> Any:
+def _simplifier() -> Callable[[str], str]:
     import opencc
 
-    return opencc.OpenCC("t2s")
+    return opencc.OpenCC("t2s").convert

@@ -4,21 +4,66 @@ import csv
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, tee
+from statistics import fmean, mode
 from typing import Any
 
-from utils.errors import CourseError
-from utils.text.reading import columns
-from utils.text.reading.columns import SAMPLE, Changes, Column, choose_column, wordiest
+import regex
 
-Row = list[str]
+from utils.errors import CourseError, option
+from utils.text.reading.decoding import NoText
+from utils.text.reading.lines import Changes
+from utils.text.reading.segmenting import UNSPACED
+
+Column = str | int | None
+Texts = Iterator[str]
 LONGEST_CELL = 50_000_000  # characters
+SEPARATORS = {".tsv": "\t", ".tab": "\t", ".psv": "|"}  # a .csv may have any
+SAMPLE = 500  # rows that the choice of a column goes by
 TITLE_ROWS = 10  # at most, above the column names
+_WORD = regex.compile(rf"[{UNSPACED}]{{1,2}}|(?<!\S)[^\s\p{{L}}]*+[^\s{UNSPACED}]+")
 _NUMBER = re.compile(r"\s*[-+]?\d[\d\s.,:/+-]*(([AP]M|[TZ])[\d\s.:+-]*){0,2}")  # or a date
+_SPEAKER = re.compile(r"(?![a-z]\S*$)(\d\w* )?\D*( \d+\W*)?$")  # no id, no label like "spam"
 
 
-def read_rows(lines: Iterable[str], separator: str) -> Iterator[tuple[int, Row]]:
+def mean_words(cells: Sequence[str]) -> float:
+    """A word is roughly what has a letter between two spaces, or two Chinese characters."""
+    return fmean([len(_WORD.findall(cell[:2000])) for cell in cells if cell] or [0])
+
+
+def find_column(names: Sequence[str], column: Column) -> int | None:
+    """The place of the column with this name, in any case, or with this number from 1."""
+    wanted, names = str(column).strip(), [name.strip() for name in names]
+    places = {str(n + 1): n for n in range(len(names))}
+    places |= {name.lower(): names.index(name) for name in reversed(names)}
+    return names.index(wanted) if wanted in names else places.get(wanted.lower())
+
+
+def wordiest(columns: Sequence[Sequence[str]]) -> list[int]:
+    """The columns that may be the text: three words a cell, and over a third of any other's."""
+    means = list(map(mean_words, columns))
+    return [n for n, mean in enumerate(means) if mean >= 3 and 3 * mean > max(means)]
+
+
+def listed(names: list[str]) -> str:
+    return ", ".join(repr(name[:40]) for name in names[:30])
+
+
+def choose_column(names: list[str], likely: list[int], column: Column, label: object) -> int:
+    """The place of the named column, or else of the only likely one."""
+    if column is not None:
+        if (place := find_column(names, column)) is None:
+            raise NoText(f"{label} has no column {column!r}: its columns are {listed(names)}")
+        return place
+    if len(likely) == 1 or len(names) == 1:
+        return likely[0] if likely else 0
+    advice = f"name one of {listed(names)}, as in {option('column', names[(likely or [-1])[0]])}"
+    kind, count = (CourseError, "several columns") if likely else (NoText, "no column")
+    raise kind(f"{label} has {count} of running text: {advice}, or use {option('plain', True)}")
+
+
+def read_rows(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
     """Each row with the number of its first line. A quotation mark that opens no cell is text."""
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
     number = 1
@@ -56,14 +101,14 @@ class Table:
         """The number, from 1, of the row that holds this name, or else 0."""
         top = self.rows[:TITLE_ROWS] if column and not str(column).isdecimal() else []
         full = [(n, row) for n, row in enumerate(top, 1) if any(row[1:]) or self.width == 1]
-        return next((n for n, row in full if columns.find_column(row, column) is not None), 0)
+        return next((n for n, row in full if find_column(row, column) is not None), 0)
 
     def row_of_names(self) -> int:
         """The same for any names. pandas gives its index none, and numbers the nameless columns."""
         filled = [sum(map(bool, row)) for row in self.rows[:TITLE_ROWS]]
         for n in range(filled.index(max(filled)), -1, -1):
             row = self.rows[n]
-            short = all(columns.mean_words([cell]) <= 2 or cell.endswith("?") for cell in row)
+            short = all(mean_words([cell]) <= 2 or cell.endswith("?") for cell in row)
             recurs = any(row[0] == other[0] != "" and row != other for other in self.rows)
             data = recurs or any(map(_NUMBER.fullmatch, row)) or not (short or self.has_numbers)
             if row[:2] == ["", "0"] or row[1:] and filled[n] >= max(filled) - 1 and not data:
@@ -71,10 +116,10 @@ class Table:
         return 0
 
 
-def find_table(lines: Iterable[str], fewest: int = 2) -> Table:
+def find_table(lines: Iterable[str], fewest: int = 2, suffix: str = "") -> Table:
     """With the separator that makes most rows equally wide. In a tie, the rarer in prose."""
     copies = tee((re.sub(r"&#?\w+;", "&", x) for x in lines), 4)  # an entity's ";" parts nothing
-    tables = list(map(Table, copies, "\t;|,"))
+    tables = list(map(Table, copies, SEPARATORS.get(suffix, "\t;|,")))
     return max((t for t in tables if t.width >= fewest), key=lambda t: t.share, default=tables[-1])
 
 
@@ -83,16 +128,17 @@ def holds_table(lines: list[str], column: Column, cut_off: bool) -> bool:
     if column is not None:
         found = (table := find_table(lines)).row_naming(column) > 0 or str(column).isdecimal()
         return found and table.share > 0.9 and table.width > 1
-    rows = (table := Table(lines, "\t")).rows
+    rows, likely = (table := Table(lines, "\t")).rows, wordiest(table.columns)
     widths = set(map(len, rows[: len(rows) // 2] if cut_off else rows))
     even = len(widths) == 1 and len(rows) > 2 and sum(map(any, table.columns)) > 1
-    return even and 0 < len(wordiest(table.columns)) <= 1 + table.has_numbers
+    play = widths == {2} and likely == [1] and mode(bool(_SPEAKER.match(r[0])) for r in rows)
+    return even and not play and 0 < len(likely) <= 1 + table.has_numbers
 
 
-def table_texts(lines: Iterator[str], name: str, column: Column, done: Changes) -> Iterator[str]:
+def table_texts(lines: Texts, name: str, column: Column, done: Changes, suffix: str) -> Texts:
     """The chosen cell of each row."""
     lines, *ahead = tee(lines)  # popped, or the copy would hold on to every line
-    if not (table := find_table(ahead.pop())).rows:
+    if not (table := find_table(ahead.pop(), suffix=suffix)).rows:
         return
     first, separator = table.rows[0], table.separator
     if len(first) == 1 and not table.has_numbers and (table.share < 0.9 or first == [column]):
@@ -112,7 +158,7 @@ def table_texts(lines: Iterator[str], name: str, column: Column, done: Changes) 
     done[f"took the column {names[place]!r}", "row"] += count if column is None and width > 1 else 0
 
 
-def record_texts(lines: Iterator[str], name: str, column: Column, done: Changes) -> Iterator[str]:
+def record_texts(lines: Texts, name: str, column: Column, done: Changes) -> Texts:
     """Each record's text. The field `b` inside `a` is called "a.b"."""
     sample = list(islice(records := _records(lines, name), SAMPLE))
     fields = [dict(_fields(record)) for record in sample]
