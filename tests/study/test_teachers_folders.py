@@ -2,21 +2,26 @@
 
 import re
 import shutil
+from itertools import product
 
 import pytest
 from learners_folder import (
+    RELEASES,
     answer,
     code_of,
     editing,
     exercise_at,
     last_section,
+    numbers_in,
     released_folder,
     sources,
     take_exercise,
 )
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
+from utils.study.catalogue import find_lessons
 from utils.study.outlines import version_of
+from utils.study.run import run_lessons
 
 DELTA, ADAM = "04_adadelta.ipynb", "05_adam.ipynb"
 
@@ -52,11 +57,11 @@ def replace_lesson(cells):
     cells[:] = [new_markdown_cell("# Adam, my way"), new_code_cell("1 + 1")]
 
 
-CHANGES = [drop_fold_outs, cut_solutions, add_exercise, copy_exercise, replace_lesson]
+OWN_LESSONS = product([add_exercise, copy_exercise, replace_lesson], [*RELEASES, "hand", "lab"])
+TODAYS_HANDOUTS = [(drop_fold_outs, "lab"), (cut_solutions, "lab")]
 
 
-@pytest.mark.parametrize("change", CHANGES)
-@pytest.mark.parametrize("made_by", ["0.1.0", "0.2.0-zh", "hand", "lab"])
+@pytest.mark.parametrize(("change", "made_by"), [*OWN_LESSONS, *TODAYS_HANDOUTS])
 def test_a_teachers_lesson_is_left_alone(course, newer, tmp_path, change, made_by):
     mine = tmp_path / "mine"
     if made_by == "hand":
@@ -73,6 +78,54 @@ def test_a_teachers_lesson_is_left_alone(course, newer, tmp_path, change, made_b
     for command in (["lab"], ["update"], ["lab", "--language", "zh"]):
         assert "05_adam: left as it is, since it" in course(*command)
     assert (mine / ADAM).read_bytes() == before and "Newer." in sources(mine / DELTA)[0]
+
+
+def handout(folder, lessons, release, change=cut_solutions):
+    for path in released_folder(folder, lessons, release).glob("*.ipynb"):
+        with editing(path) as cells:
+            change(cells)
+    return folder
+
+
+def with_solutions(folder):
+    shown = re.compile("<summary>(Solution|解答)")
+    return [p.name for p in folder.glob("*.ipynb") if any(map(shown.search, sources(p)))]
+
+
+@pytest.mark.parametrize("change", [drop_fold_outs, cut_solutions])
+@pytest.mark.parametrize("release", RELEASES)
+def test_an_earlier_handout_is_updated_and_never_gets_its_solutions(
+    course, newer, tmp_path, release, change
+):
+    mine = handout(tmp_path / "mine", ("04", "05"), release, change)
+    answer(mine / ADAM, "5.1", "first_move = 1")
+    with editing(mine / ADAM) as cells:
+        cells.insert(4, new_markdown_cell(note := "<details>For Friday:\n```\n1\n```</details>"))
+    old = lessons_in(mine)
+    for language in ("en", "zh", "en"):
+        reword_all(newer)
+        assert course("lab", "--language", language).count(": updated") == 2
+        assert sources(mine / ADAM)[0].count("Newer.") == sources(newer / ADAM)[0].count("Newer.")
+        assert lessons_in(mine).keys() == old.keys() and not with_solutions(mine)
+        assert note in sources(mine / ADAM) and "first_move = 1" in code_of(mine / ADAM, "5.1")
+        assert numbers_in(mine / ADAM) == numbers_in(newer / ADAM)
+    assert old.items() < lessons_in(mine / "earlier").items() and "up to date" in course("update")
+    (mine / DELTA).write_bytes(b"damaged")
+    assert "04_adadelta: damaged" in course("lab") and not with_solutions(mine)
+
+
+def test_a_whole_course_without_solutions_gains_lessons_without_them_and_runs(course, tmp_path):
+    course("lab", folder=(mine := handout(tmp_path / "mine", ("",), "0.1.0")))
+    assert sorted(lessons_in(mine)) == [path.name for path in find_lessons()]
+    assert not with_solutions(mine) and run_lessons([str(mine / "00_start_here.ipynb")]) == 0
+
+
+def test_one_lesson_without_solutions_takes_none_from_the_others(course, newer, tmp_path):
+    mine = released_folder(tmp_path / "mine", ("00", "03", "05"), "0.2.0")
+    with editing(mine / "03_rmsprop.ipynb") as cells:
+        cut_solutions(cells)
+    course("lab")
+    assert sorted(with_solutions(mine)) == ["00_start_here.ipynb", DELTA, ADAM]
 
 
 @pytest.mark.parametrize("change", [cut_solutions, add_exercise])

@@ -1,6 +1,5 @@
 """What a learner's folder holds, read without changing it."""
 
-import json
 import os
 import re
 from functools import cached_property
@@ -14,7 +13,9 @@ from utils.study.outlines import RECORDS, RELEASED, Outline, courses_in, outline
 from utils.study.work import Work
 
 ADDING = "adding"  # the record of the lessons that a stopped command has yet to add
-_SOLUTION = re.compile(r"<details>(?:(?!</details>).)*```", re.DOTALL)
+NO_SOLUTIONS = "no-solutions"  # and of those that this folder gets without their solutions
+# Folded code, which is what a solution is in every language.
+_SOLUTION = re.compile(r"<details>(?:(?!</details>).)*?```.*?</details>\s*", re.DOTALL)
 
 
 class Survey:
@@ -23,17 +24,15 @@ class Survey:
     def __init__(self, folder: Path, language: str = "en") -> None:
         self.folder, self.language = folder, language
         originals = {path.stem: path for path in find_lessons()}
+        english = {name: edition(path, "en") for name, path in originals.items()}
         self.editions = {name: edition(path, language) for name, path in originals.items()}
-        self.current = {
-            name: outline_of(self.editions[name], json.loads(path.read_bytes()))
-            for name, path in originals.items()
-        }
+        self.current = {name: outline_of(self.editions[name], english[name]) for name in originals}
         released, recorded = list(courses_in(RELEASED).values()), courses_in(folder / RECORDS)
         self._courses = [*released, *recorded.values(), self.current]
         # A record of this very release that differs from it may be a teacher's own version.
-        earlier = [course for path, course in recorded.items() if outlines.is_earlier_release(path)]
-        released += [self.current, *earlier]
-        self._released_ids = {t.id for c in released for o in c.values() for t in o.tasks}
+        released += [c for path, c in recorded.items() if outlines.is_earlier_release(path)]
+        earlier = [outline for course in released for outline in course.values()]
+        self._released_ids = {t.id for o in [*earlier, *self.current.values()] for t in o.tasks}
 
         self.saved: dict[str, bytes] = {}  # each lesson's file as it was read
         self.work: dict[str, Work] = {}  # those of them that are whole notebooks
@@ -47,6 +46,18 @@ class Survey:
             if notebook := cells.parse(self.saved[lesson]):
                 version = re.fullmatch("[0-9a-f]{64}", read_record(folder, lesson))
                 self.work[lesson] = self._work(notebook, lesson, version[0] if version else "")
+
+        # An earlier release's lesson may not run, so one that lacks its solutions is updated too.
+        self.without_solutions = set(read_record(folder, NO_SOLUTIONS).split()) | {
+            lesson
+            for lesson, work in self.work.items()
+            if work.origin in earlier and _lacks_solutions(work.notebook, work.origin)
+        }
+        if 2 * len(self.without_solutions) > len(self.work):  # and so will those to be added
+            self.without_solutions |= originals.keys() - self.work.keys()
+        for lesson in self.without_solutions & originals.keys():
+            _remove_solutions(self.editions[lesson])
+            self.current[lesson] = outline_of(self.editions[lesson], english[lesson])
 
     def _work(self, notebook: cells.Notebook, lesson: str, recorded: str = "") -> Work:
         return Work(notebook, [c[lesson] for c in self._courses if lesson in c], recorded)
@@ -111,10 +122,16 @@ class Survey:
 
 
 def _lacks_solutions(notebook: cells.Notebook, outline: Outline) -> bool:
-    """Most exercises have no folded code, which is what a solution is in every language."""
     numbers = {first["number"] for cell in notebook["cells"] if (first := cells.heading(cell))}
     solutions = sum(len(_SOLUTION.findall(cells.source(cell))) for cell in notebook["cells"])
     return 2 * solutions < sum(task.number in numbers for task in outline.tasks)
+
+
+def _remove_solutions(notebook: cells.Notebook) -> None:
+    for cell in notebook["cells"]:
+        if not cells.is_code(cell):
+            cell["source"] = _SOLUTION.sub("", cells.source(cell)).splitlines(keepends=True)
+    notebook["cells"] = cells.filled_cells(notebook)
 
 
 def require_lessons(folder: Path) -> None:

@@ -12,7 +12,7 @@ from utils.study import cells
 from utils.study.carrying import carry
 from utils.study.catalogue import find_lessons
 from utils.study.outlines import RECORDS, record_course, write_record
-from utils.study.survey import ADDING, Survey, require_lessons
+from utils.study.survey import ADDING, NO_SOLUTIONS, Survey, require_lessons
 from utils.vectors.atomic import replacing
 
 EARLIER = "earlier"
@@ -45,6 +45,8 @@ def renew(survey: Survey) -> Iterator[str]:
     record_course(folder, survey.current)
     if missing:  # or half a course would pass for a chosen set of lessons
         write_record(folder, ADDING, "\n".join(missing))
+    if survey.without_solutions:
+        write_record(folder, NO_SOLUTIONS, "\n".join(sorted(survey.without_solutions)))
     reasons = {lesson: survey.customized(lesson, work) for lesson, work in survey.work.items()}
     reasons = {lesson: _lock(survey, lesson) or reasons.get(lesson) for lesson in survey.saved}
     for lesson, error in survey.unreadable.items():
