@@ -84,7 +84,7 @@ def test_the_originals_are_not_for_studying_in(course, command, capsys):
 
 def test_a_file_in_place_of_the_folder_is_refused(course, tmp_path):
     (tmp_path / "file").touch()
-    with pytest.raises(CourseError, match="cannot copy"):
+    with pytest.raises(CourseError, match="cannot make the folder"):
         open_lab(tmp_path / "file")
 
 

@@ -76,9 +76,9 @@ def train(arguments: Namespace) -> None:
     named_device(Options(**options))  # refuses bad options before the text is read
     min_count = options.get("min_count", MIN_COUNT)
 
-    how = {name: vars(arguments)[name] for name in READING}
+    reading = {name: vars(arguments)[name] for name in READING}
     with progress_bar(desc="reading", unit=" characters", unit_scale=True) as bar:
-        corpus = read_corpus(arguments.texts, min_count, report=bar.update, **how)
+        corpus = read_corpus(arguments.texts, min_count, report=bar.update, **reading)
     _describe(corpus, min_count)
     vectors = training.train(corpus, **options)
     vectors.save(output)

@@ -46,33 +46,30 @@ class Survey:
             if notebook := cells.parse(self.saved[lesson]):
                 version = re.fullmatch("[0-9a-f]{64}", read_record(folder, lesson))
                 self.work[lesson] = self._work(notebook, lesson, version[0] if version else "")
-
-        # An earlier release's lesson may not run, so one that lacks its solutions is updated too.
-        self.without_solutions = set(read_record(folder, NO_SOLUTIONS).split()) | {
-            lesson
-            for lesson, work in self.work.items()
-            if work.origin in earlier and _lacks_solutions(work.notebook, work.origin)
-        }
-        if 2 * len(self.without_solutions) > len(self.work):  # and so will those to be added
-            self.without_solutions |= originals.keys() - self.work.keys()
-        for lesson in self.without_solutions & originals.keys():
+        self.without_solutions = self._without_solutions(earlier)
+        for lesson in self.without_solutions:
             _remove_solutions(self.editions[lesson])
             self.current[lesson] = outline_of(self.editions[lesson], english[lesson])
+        self.damaged = [lesson for lesson in self.saved if lesson not in self.work]
+        outdated = [n for n, w in self.work.items() if w.origin.version != self.current[n].version]
+        self.due = outdated + self.damaged
 
     def _work(self, notebook: cells.Notebook, lesson: str, recorded: str = "") -> Work:
         return Work(notebook, [c[lesson] for c in self._courses if lesson in c], recorded)
+
+    def _without_solutions(self, earlier: list[Outline]) -> set[str]:
+        """An earlier release's lesson may not run, so it is updated even if it is a handout."""
+        old = {n: work for n, work in self.work.items() if work.origin in earlier}
+        found = {n for n, work in old.items() if _lacks_solutions(work.notebook, work.origin)}
+        found |= self.current.keys() & read_record(self.folder, NO_SOLUTIONS).split()
+        to_come = self.current.keys() - self.work.keys()
+        return found | to_come if 2 * len(found) > len(self.work) else found
 
     def path(self, lesson: str) -> Path:
         return self.folder / f"{lesson}.ipynb"
 
     def holds(self, lesson: str) -> bool:
         return os.path.lexists(self.path(lesson))
-
-    def outdated(self) -> list[str]:
-        return [n for n, w in self.work.items() if w.origin.version != self.current[n].version]
-
-    def damaged(self) -> list[str]:
-        return [lesson for lesson in self.saved if lesson not in self.work]
 
     def customized(self, lesson: str, work: Work) -> str | None:
         """Why the copy is no release's lesson, but somebody's own version of it."""
@@ -94,7 +91,7 @@ class Survey:
         plain = {n: w.origin.version for n, w in self.work.items() if not self.customized(n, w)}
         wanted = {n for n, work in self.renamed.values() if not self.customized(n, work)}
         wanted.update(read_record(self.folder, ADDING).split())
-        held = {*plain, *wanted, *self.damaged(), *self.unreadable}
+        held = {*plain, *wanted, *self.damaged, *self.unreadable}
         whole = not self.work or any(
             len({*course, *self._courses[0]} & self.current.keys() - held) <= 1
             for course in self._courses

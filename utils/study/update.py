@@ -13,7 +13,7 @@ from utils.study.carrying import carry
 from utils.study.catalogue import find_lessons
 from utils.study.outlines import RECORDS, record_course, write_record
 from utils.study.survey import ADDING, NO_SOLUTIONS, Survey, require_lessons
-from utils.vectors.atomic import replacing
+from utils.vectors.atomic import make_folder, replacing
 
 EARLIER = "earlier"
 
@@ -22,26 +22,25 @@ def update_folder(folder: Path) -> Iterator[str]:
     refuse_originals(folder)
     require_lessons(folder)
     survey = Survey(folder, folder_language(folder))
-    due = survey.outdated() + survey.damaged()
-    if not (due or survey.to_add() or survey.unreadable):
+    if not (survey.due or survey.to_add() or survey.unreadable):
         yield f"The lessons in {folder} are up to date."
     yield from renew(survey)
-    if left := [*survey.unreadable, *(lesson for lesson in due if _lock(survey, lesson))]:
+    if left := [*survey.unreadable, *(lesson for lesson in survey.due if _lock(survey, lesson))]:
         raise CourseError(f"could not update {', '.join(left)}")
 
 
 def choose_language(folder: Path, language: str) -> None:
     """Copies in the other language are then out of date."""
     refuse_originals(folder)
-    _make_folder(folder)
+    make_folder(folder)
     with replacing(folder / LANGUAGE_FILE) as file:
         file.write(f"{language}\n".encode())
 
 
 def renew(survey: Survey) -> Iterator[str]:
     """Replace the older and damaged copies, add what is missing, and yield what there is to say."""
-    folder, missing, due = survey.folder, survey.to_add(), survey.outdated() + survey.damaged()
-    _make_folder(folder / RECORDS)
+    folder, missing, due = survey.folder, survey.to_add(), survey.due
+    make_folder(folder / RECORDS)
     record_course(folder, survey.current)
     if missing:  # or half a course would pass for a chosen set of lessons
         write_record(folder, ADDING, "\n".join(missing))
@@ -64,7 +63,7 @@ def renew(survey: Survey) -> Iterator[str]:
     writable = {*due, *(lesson for lesson in survey.work if not reasons[lesson])}
     for lesson, draft in carry(survey, due, writable).items():
         kept = _write(survey, lesson, draft.notebook())
-        if lesson in survey.damaged():
+        if lesson in survey.damaged:
             yield f"{lesson}: damaged, so its answers are NOT carried over; it is now {kept}"
         elif kept:
             yield f"{lesson}: updated; your old copy is {kept}"
@@ -78,13 +77,6 @@ def renew(survey: Survey) -> Iterator[str]:
 def refuse_originals(folder: Path) -> None:
     if folder.resolve() == find_lessons()[0].parent:
         raise CourseError(f"{folder} holds the course's originals: name another folder to study in")
-
-
-def _make_folder(path: Path) -> None:
-    try:
-        path.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise CourseError(f"cannot copy the lessons to {path}: {error.strerror}") from error
 
 
 def _lock(survey: Survey, lesson: str) -> str | None:
@@ -110,7 +102,7 @@ def _write(survey: Survey, lesson: str, notebook: cells.Notebook) -> Path | None
 
 
 def _keep(path: Path, data: bytes) -> Path:
-    _make_folder(path.parent / EARLIER)
+    make_folder(path.parent / EARLIER)
     for number in count(1):
         kept = path.parent / EARLIER / (f"{path.stem}-{number}.ipynb" if number > 1 else path.name)
         if not os.path.lexists(kept):

@@ -12,6 +12,13 @@ from utils.errors import CourseError
 from utils.signals import sigterm_as_interrupt
 
 
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise CourseError(f"cannot make the folder {path}: {error.strerror}") from None
+
+
 def check_writable(path: Path) -> None:
     """Fail now if `replacing(path)` is bound to fail later."""
     with _draft_beside(path):

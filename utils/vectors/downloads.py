@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from utils.errors import CourseError
 from utils.progress import progress_bar
-from utils.vectors.atomic import check_writable, replacing
+from utils.vectors.atomic import check_writable, make_folder, replacing
 
 
 class Download(NamedTuple):
@@ -61,10 +61,7 @@ def fetch(download: Download) -> Path:
     path = cache_folder() / download.name
     if path.is_file() and pooch.file_hash(str(path)) == download.sha256:
         return path
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise CourseError(f"cannot make {path.parent}: {error.strerror}") from None
+    make_folder(path.parent)
     check_writable(path)
     by_hand = f"get {download.url} another way and save it as {path}"
     if path.exists():

@@ -22,7 +22,7 @@ def write(file: IO[bytes], contents: Contents) -> None:
         "format_version": np.array(VERSION, "<i8"),
         "words": _to_json(contents.words),  # NumPy's own strings would drop a final NUL
         "matrix": contents.matrix,
-        "settings": _to_json(contents.settings or {}),
+        "settings": _to_json(contents.settings),
     }
     if contents.ngram_vectors is not None:
         arrays["ngram_vectors"] = contents.ngram_vectors
@@ -31,18 +31,25 @@ def write(file: IO[bytes], contents: Contents) -> None:
 
 def read(archive: zipfile.ZipFile, path: Path, limit: int | None) -> Contents:
     try:
-        contents = _unpack(_arrays(archive, path), path)
-    except CourseError:
-        raise
+        arrays = _arrays(archive)
+        if (version := int(arrays.get("format_version", 0))) == VERSION:
+            words, settings = (json.loads(arrays[name].tobytes()) for name in ("words", "settings"))
+            if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
+                raise ValueError("its words are not a list of strings")
+            contents = Contents(words, arrays["matrix"], arrays.get("ngram_vectors"), settings)
     except _DAMAGE as error:
         raise CourseError(f"{path} is damaged: {error!s:.200}") from None
+    if not version:
+        raise CourseError(f"{path} is damaged, or is not this course's .npz: it has no version")
+    if version != VERSION:
+        raise CourseError(f"{path} has format version {version}: update the course to open it")
     check_contents(path, contents)
-    if limit is None:
-        return contents
-    return contents._replace(words=contents.words[:limit], matrix=contents.matrix[:limit].copy())
+    if limit is not None:
+        contents.words, contents.matrix = words[:limit], contents.matrix[:limit].copy()
+    return contents
 
 
-def _arrays(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:
+def _arrays(archive: zipfile.ZipFile) -> dict[str, Any]:
     """Every array, each read to its end, where its checksum is tested. np.load is less strict."""
     arrays = {}
     for member in archive.infolist():
@@ -53,26 +60,7 @@ def _arrays(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:
                 arrays[name] = np.lib.format.read_array(file, allow_pickle=False)
                 if file.read(1):
                     raise ValueError(f"its {name} is longer than it says")
-    if "format_version" not in arrays:
-        raise CourseError(f"{path} is damaged, or is not this course's .npz: it has no version")
     return arrays
-
-
-def _unpack(arrays: dict[str, Any], path: Path) -> Contents:
-    if (version := int(arrays["format_version"])) != VERSION:
-        raise CourseError(f"{path} has format version {version}: update the course to open it")
-    words, settings = (json.loads(arrays[name].tobytes()) for name in ("words", "settings"))
-    if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
-        raise ValueError("its words are not a list of strings")
-    matrix = arrays["matrix"].astype(np.float32, copy=False)
-    if matrix.ndim != 2 or len(matrix) != len(words):
-        raise ValueError(f"it has {len(words):,} words and a matrix of shape {matrix.shape}")
-    ngram_vectors = None
-    if "ngram_vectors" in arrays:
-        ngram_vectors = arrays["ngram_vectors"].astype(np.float32, copy=False)
-        if ngram_vectors.shape[1:] != matrix.shape[1:]:
-            raise ValueError(f"its n-gram vectors have shape {ngram_vectors.shape}")
-    return Contents(words, matrix, ngram_vectors, dict(settings))
 
 
 def _to_json(value: object) -> NDArray[np.uint8]:

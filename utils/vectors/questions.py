@@ -1,11 +1,10 @@
 """Read the word pairs and analogy questions that vectors are scored on."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import permutations
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, mode
 from typing import NamedTuple
 
 from utils.errors import CourseError, option, warn
@@ -31,37 +30,39 @@ _RATING = _MEAN | {"human", "score", "rating", "sim", "similarity", "relatedness
 _SPOILT_NUMBER = re.compile(r"[-+]?\d.*\D.*|inf|#.*[!?]")  # the last is a spreadsheet's error
 _LOOSE_NUMBER = re.compile(r"[^\d(]*(?<!\w)\d[\d.,]*\D*")  # as in "about 1.5"
 _MISSING = {"", "na", "n/a", "nan"}
+Table = list[list[str]]  # the cells of each row, at least one for each column
 
 
 class Row(NamedTuple):
     number: int
     cells: list[str]
 
-    def cell(self, place: int) -> str:
-        return self.cells[place] if place < len(self.cells) else ""
-
 
 def read_pairs(
     path: Path, encoding: str | None = None, column: Column = None
 ) -> list[tuple[str, str, float]]:
     """Two words and a rating from each row of a table, which may have a title and other columns."""
-    above, rows = _split_off_title(list(_rows(path, encoding, 3)), path)
-    width = Counter(len(row.cells) for row in rows if _is_rated(row)).most_common(1)[0][0]
-    header = above[-1].cells if above and len(above[-1].cells) >= 3 else []
-    if len(header) == width - 1 and _is_index(rows):  # R gives its index no name
+    header, rows = _split_off_title(list(_rows(path, encoding, 3)), path)
+    width = mode(len(row.cells) for row in rows if _is_rated(row))
+    indexed = all(re.fullmatch(r"[a-z_]*\d+", row.cells[0]) for row in rows)  # 1, 2 or p1, p2
+    if len(header) == width - 1 and indexed:  # R gives its index no name
         header = ["", *header]
-    names = [Row(0, header).cell(n) or str(n + 1) for n in range(max(width, len(header)))]
-    first, second = _word_columns(rows, names)
-    places = _rating_columns(rows, names, first, second, column, path)
+    names = [name or str(n) for n, name in enumerate(header + [""] * (width - len(header)), 1)]
+    table = [row.cells + [""] * (len(names) - len(row.cells)) for row in rows]
+    words = _word_columns(table, names, indexed)
+    if column is None:
+        places = _rating_columns(table, names, words, f"{path}, line {rows[0].number}")
+    else:
+        places = [choose_column(names, [], normalise(str(column)), path)]
     pairs, unrated = [], []
-    for row in rows:
-        a, b = row.cell(first), row.cell(second)
-        ratings = [cell for cell in map(row.cell, places) if cell not in _MISSING]
-        overlong = len(row.cells) > len(names) == 3  # as with a decimal comma between commas
+    for row, cells in zip(rows, table, strict=True):
+        a, b = (cells[n] for n in words)
+        ratings = [cells[n] for n in places if cells[n] not in _MISSING]
+        overlong = len(cells) > len(names) == 3  # as with a decimal comma between commas
         if not (a and b and all(map(_NUMBER.fullmatch, ratings))) or overlong:
             raise _misfit(path, row)
         if ratings:
-            pairs.append((a, b, fmean(map(_value, ratings))))
+            pairs.append((a, b, fmean(_numbers(ratings))))
         else:
             unrated.append(row.number)
     if unrated:
@@ -69,8 +70,8 @@ def read_pairs(
     return pairs
 
 
-def _value(cell: str) -> float:
-    return float(cell.replace(",", "."))
+def _numbers(cells: Iterable[str]) -> list[float]:
+    return [float(cell.replace(",", ".")) for cell in cells if _NUMBER.fullmatch(cell)]
 
 
 def _is_rated(row: Row) -> bool:
@@ -78,20 +79,17 @@ def _is_rated(row: Row) -> bool:
     return len(numbers) >= 3 and (any(numbers[2:]) or numbers == [True, False, False])
 
 
-def _split_off_title(rows: list[Row], path: Path) -> tuple[list[Row], list[Row]]:
-    """The rows above the pairs, and the pairs. Column names may be numbers, one for each rater."""
+def _split_off_title(rows: list[Row], path: Path) -> tuple[list[str], list[Row]]:
+    """The columns' names, if any, and the pairs. The names may be numbers, one for each rater."""
     if not rows:
         raise CourseError(f"{path} holds no word pairs")
     start = next((n for n, row in enumerate(rows[: TITLE_ROWS + 1]) if _is_rated(row)), None)
     if start is None:
         raise _misfit(path, rows[min(1, len(rows) - 1)])
-    if start + 1 < len(rows):
-        top, below = rows[start].cells, rows[start + 1].cells
-        raters = [cell for cell in top if _NUMBER.fullmatch(cell)]
-        more_numbers = sum(bool(_NUMBER.fullmatch(cell)) for cell in below) > len(raters)
-        counting = len(raters) > 1 and raters == [str(n + 1) for n in range(len(raters))]
+    raters = list(filter(_NUMBER.fullmatch, top := rows[start].cells))
+    if rows[start + 1 :] and raters[1:] and raters == [str(n + 1) for n in range(len(raters))]:
         named = sum(bool(_WORD_NAME.fullmatch(cell)) for cell in top) == 2
-        start += counting and (more_numbers or named)
+        start += named or len(_numbers(rows[start + 1].cells)) > len(raters)
     width = len(rows[start].cells)
     while start > 1 and _lacks_last_cell(rows[start - 1], width):
         start -= 1
@@ -100,7 +98,7 @@ def _split_off_title(rows: list[Row], path: Path) -> tuple[list[Row], list[Row]]
         alike = len(row.cells) == width and all(row.cells)
         if alike and ((faulty := _is_misrated(row.cells)) or n < start - 1):
             raise _misfit(path, row if faulty else rows[n + 1])
-    return rows[:start], rows[start:]
+    return rows[start - 1].cells if start and rows[start - 1].cells[2:] else [], rows[start:]
 
 
 def _is_misrated(cells: list[str]) -> bool:
@@ -115,59 +113,45 @@ def _lacks_last_cell(row: Row, width: int) -> bool:
     return filled == [True] * (width - 1) + [False]
 
 
-def _is_numeric(rows: list[Row], place: int) -> bool:
-    cells = [cell for row in rows if (cell := row.cell(place)) not in _MISSING]
-    return 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) > len(cells)
-
-
-def _is_index(rows: list[Row]) -> bool:
-    """Whether the first column only counts the rows, as 1, 2, 3 or p1, p2, p3."""
-    return all(re.fullmatch(r"[a-z_]*\d+", row.cell(0)) for row in rows)
+def _is_numeric(table: Table, place: int) -> bool:
+    cells = [row[place] for row in table if row[place] not in _MISSING]
+    return 2 * len(_numbers(cells)) > len(cells)
 
 
 def _words_in(name: str) -> set[str]:
     return set(re.findall("[a-z]+", name))
 
 
-def _word_columns(rows: list[Row], names: list[str]) -> list[int]:
+def _word_columns(table: Table, names: list[str], indexed: bool) -> list[int]:
     """Those named so, else the two that vary most: a part of speech has few values."""
     named = [n for n, name in enumerate(names) if _WORD_NAME.fullmatch(name)]
     if len(named) == 2:
         return named
-    texts = [n for n in range(len(names)) if not _is_numeric(rows, n)]
-    texts = texts[1:] if len(texts) > 2 and texts[0] == 0 and _is_index(rows) else texts
-    variety = {n: len({row.cell(n) for row in rows if " " not in row.cell(n)}) for n in texts}
+    texts = [n for n in range(len(names)) if not _is_numeric(table, n)]
+    texts = texts[1:] if len(texts) > 2 and texts[0] == 0 and indexed else texts
+    variety = {n: len({row[n] for row in table if " " not in row[n]}) for n in texts}
     varied = [n for n in texts if variety[n] > max(variety.values()) / 10]
     return next(places for places in (varied, texts, [0, 1]) if len(places) >= 2)[:2]
 
 
-def _rating_columns(
-    rows: list[Row], names: list[str], first: int, second: int, column: Column, path: Path
-) -> list[int]:
+def _rating_columns(table: Table, names: list[str], words: list[int], at: str) -> list[int]:
     """The rating's column, or a column for each rater."""
-    if column is not None:
-        return [choose_column(names, [], normalise(str(column)), path)]
-    numeric = [n for n in range(len(names)) if n not in (first, second) and _is_numeric(rows, n)]
+    numeric = [n for n in range(len(names)) if n not in words and _is_numeric(table, n)]
     named = [n for n in numeric if set() < _words_in(names[n]) <= _RATING]
-    places = [n for n in numeric if n > first]  # an index stands before the words
+    places = [n for n in numeric if n > words[0]]  # an index stands before the words
     for chosen in ([n for n in named if _words_in(names[n]) & _MEAN], named, named or places):
         if len(chosen) == 1:
             return chosen
+    ratings = (_numbers(row[places[0] :]) for row in table)
+    if places[2:] and all(row[2:] and abs(row[0] - fmean(row[1:])) < 0.051 for row in ratings):
+        return places[:1]  # the mean of those after it, as in a set with no column names
     stems = {names[n].rstrip("0123456789") for n in places}
-    if len(places) > 2 and all(_starts_with_mean(row, places) for row in rows):
-        return places[:1]
     if len(stems) == 1 and [names[n].removeprefix(*stems) for n in places[:2]] == ["1", "2"]:
         return places
     raise CourseError(
-        f"{path}, line {rows[0].number}: cannot tell the rating among the columns {listed(names)}: "
+        f"{at}: cannot tell the rating among the columns {listed(names)}: "
         f"name it, as in {option('column', names[(places or [-1])[0]])}"
     )
-
-
-def _starts_with_mean(row: Row, places: list[int]) -> bool:
-    """Whether the first number is the mean of those after it, as in a set with no column names."""
-    numbers = [_value(cell) for cell in row.cells[places[0] :] if _NUMBER.fullmatch(cell)]
-    return len(numbers) > 2 and abs(numbers[0] - fmean(numbers[1:])) < 0.051
 
 
 def read_analogies(path: Path, encoding: str | None = None) -> dict[str, list[list[str]]]:

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -71,7 +70,7 @@ def score_similarity(
     if all(map(_PART_OF_SPEECH.search, words)) and not any(word in index for word in words):
         rated = [(a[:-2], b[:-2], rating) for a, b, rating in rated]
     known = [(index[a], index[b], rating) for a, b, rating in rated if a in index and b in index]
-    why_low = _why_low(pairs, len(known), [pair[:2] for pair in rated], index, len(vectors))
+    why_low = _why_low(pairs, len(known), [[a, b] for a, b, _ in rated], index)
     if len(known) < 2:
         return SimilarityScore(math.nan, len(known), len(rated), why_low)
     first, second, ratings = map(list, zip(*known, strict=True))
@@ -79,20 +78,14 @@ def score_similarity(
     return SimilarityScore(spearman(ratings, cosines), len(known), len(rated), why_low)
 
 
-def _why_low(
-    path: AnyPath,
-    covered: int,
-    questions: Sequence[Iterable[str]],
-    known: Container[str],
-    size: int,
-) -> str:
+def _why_low(path: AnyPath, covered: int, questions: list[list[str]], known: dict[str, int]) -> str:
     """Why most questions were skipped. With a user's own set it is a warning, too."""
     if 2 * covered >= len(questions):
         return ""
     unknown = dict.fromkeys(word for words in questions for word in words if word not in known)
     reason = (
         f"{Path(path).name}: only {covered:,} of {len(questions):,} are covered, because the "
-        f"{size:,} words searched lack {', '.join(map(repr, list(unknown)[:4]))}"
+        f"{len(known):,} words searched lack {', '.join(map(repr, list(unknown)[:4]))}"
         + (f" and {len(unknown) - 4:,} more" if len(unknown) > 4 else "")
     )
     if Path(path).parent != DATA:
@@ -135,7 +128,7 @@ def score_analogies(
         covered,
         len(asked),
         {name: sum(marks) / len(marks) for name, marks in results.items()},
-        _why_low(path, covered, asked, index, len(unit)),
+        _why_low(path, covered, asked, index),
     )
 
 

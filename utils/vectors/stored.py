@@ -1,11 +1,11 @@
 """What a file of vectors holds, and what must be true of it in any format."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from utils.errors import CourseError
 from utils.limits import LONGEST_WORD, MOST_DIMENSIONS, MOST_WORDS
@@ -16,11 +16,32 @@ Batch = tuple[list[str], Floats]  # some rows of a file
 NUMBERS_PER_BATCH = 200_000
 
 
-class Contents(NamedTuple):
-    words: list[str]
-    matrix: Floats
-    ngram_vectors: Floats | None = None
-    settings: dict[str, Any] | None = None
+class Contents:
+    """Row `i` of `matrix` is the vector of `words[i]`. `settings` says how they were trained."""
+
+    def __init__(
+        self,
+        words: Iterable[str],
+        matrix: ArrayLike,
+        ngram_vectors: ArrayLike | None = None,
+        settings: dict[str, Any] | None = None,
+    ) -> None:
+        self.words = list(words)
+        self.matrix: Floats = np.ascontiguousarray(matrix, dtype=np.float32)
+        ngrams = None if ngram_vectors is None else np.ascontiguousarray(ngram_vectors, np.float32)
+        self.ngram_vectors: Floats | None = ngrams
+        self.settings = dict(settings or {})
+        if self.matrix.ndim != 2 or len(self.matrix) != len(self.words):
+            raise CourseError(
+                f"{len(self.words):,} words need a matrix of as many rows, "
+                f"not one of shape {self.matrix.shape}"
+            )
+        if ngrams is not None and (ngrams.shape[1:] != (self.dim,) or not len(ngrams)):
+            raise CourseError(f"n-gram vectors need shape (buckets, {self.dim}): {ngrams.shape}")
+
+    @property
+    def dim(self) -> int:
+        return self.matrix.shape[1]
 
 
 def check_size(name: object, count: int, dim: int) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from io import BufferedReader
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from pathlib import Path
 from statistics import median_low
 from typing import IO
@@ -22,16 +22,14 @@ _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def write_text(file: IO[bytes], contents: Contents) -> None:
-    count, dim = contents.matrix.shape
-    file.write(f"{count} {dim}\n".encode())
-    row = "%s" + " %.9g" * dim + "\n"  # nine digits bring every float32 back exactly
+    file.write(b"%d %d\n" % contents.matrix.shape)
+    row = "%s" + " %.9g" * contents.dim + "\n"  # nine digits bring every float32 back exactly
     for word, vector in zip(contents.words, contents.matrix, strict=True):
         file.write((row % (word, *vector.tolist())).encode())
 
 
 def write_binary(file: IO[bytes], contents: Contents) -> None:
-    count, dim = contents.matrix.shape
-    file.write(f"{count} {dim}\n".encode())
+    file.write(b"%d %d\n" % contents.matrix.shape)
     for word, vector in zip(contents.words, contents.matrix, strict=True):
         file.write(word.encode() + b" " + vector.astype("<f4").tobytes() + b"\n")
 
@@ -120,7 +118,7 @@ def _collect(
             f"{path} has words that are not UTF-8, {len(garbled):,} in all "
             f"({', '.join(garbled[:3])}): their stray bytes are spelt out"
         )
-    return Contents(list(words), np.frombuffer(numbers, np.float32).reshape(-1, dim))
+    return Contents(words, np.frombuffer(numbers, np.float32).reshape(-1, dim))
 
 
 def _spelt_out(word: str) -> str:
@@ -188,7 +186,4 @@ def _fields(line: str) -> list[str]:
 
 def _count_numbers(fields: list[str]) -> int:
     """How many numbers the row ends in. Its first field is a word, even if that is 1990."""
-    count = 0
-    while count < len(fields) - 1 and _NUMBER.fullmatch(fields[-1 - count]):
-        count += 1
-    return count
+    return len(list(takewhile(_NUMBER.fullmatch, reversed(fields[1:]))))

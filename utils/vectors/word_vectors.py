@@ -6,7 +6,7 @@ import difflib
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -35,42 +35,17 @@ def unit_length(vectors: Floats) -> Floats:
     return np.divide(vectors, np.where(lengths > 0, lengths, 1), out=np.empty_like(vectors))
 
 
-class WordVectors:
-    """Row `i` of `matrix` is the vector of `words[i]`.
-
-    With fastText's `ngram_vectors`, an unknown word gets the mean of its n-grams' rows.
-    `settings` records how the vectors were trained.
-    """
-
-    def __init__(
-        self,
-        words: Iterable[str],
-        matrix: ArrayLike,
-        ngram_vectors: ArrayLike | None = None,
-        settings: dict[str, Any] | None = None,
-    ) -> None:
-        self.words = list(words)
-        self.matrix: Floats = np.ascontiguousarray(matrix, dtype=np.float32)
-        ngrams = None if ngram_vectors is None else np.ascontiguousarray(ngram_vectors, np.float32)
-        self.ngram_vectors: Floats | None = ngrams
-        self.settings = dict(settings or {})
-        if self.matrix.ndim != 2 or len(self.matrix) != len(self.words):
-            raise CourseError(
-                f"{len(self.words):,} words need a matrix of as many rows, "
-                f"not one of shape {self.matrix.shape}"
-            )
-        if ngrams is not None and (ngrams.shape[1:] != (self.dim,) or not len(ngrams)):
-            raise CourseError(f"n-gram vectors need shape (buckets, {self.dim}): {ngrams.shape}")
+class WordVectors(Contents):
+    """With fastText's `ngram_vectors`, an unknown word gets the mean of its n-grams' rows."""
 
     @classmethod
     def load(cls, path: AnyPath, limit: int | None = None) -> WordVectors:
         """Open a word2vec, GloVe or .npz file, or only its first `limit` words."""
-        return cls(*formats.load(Path(path).expanduser(), limit))
+        return cls(**vars(formats.load(Path(path).expanduser(), limit)))
 
     def save(self, path: AnyPath) -> None:
         """Write the format that the name asks for: .txt, .vec or .bin (each also .gz), or .npz."""
-        contents = Contents(self.words, self.matrix, self.ngram_vectors, self.settings)
-        formats.save(Path(path).expanduser(), contents)
+        formats.save(Path(path).expanduser(), self)
 
     def __repr__(self) -> str:
         return f"WordVectors({len(self):,} words, {self.dim} dimensions)"
@@ -95,10 +70,6 @@ class WordVectors:
         close = difflib.get_close_matches(spelling, self.words[:100_000], cutoff=0.7)
         hint = f"; close spellings: {', '.join(map(repr, close))}" if close else ""
         raise UnknownWord(f"{word!r} is not among the {len(self):,} words{hint}")
-
-    @property
-    def dim(self) -> int:
-        return self.matrix.shape[1]
 
     @cached_property
     def index(self) -> dict[str, int]:
