@@ -11,7 +11,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from tools.colab_cell import course_address, write_colab_parts
-from tools.source_cells import current_source
+from tools.source_cells import current_source, starter
 from utils.study.catalogue import find_lessons
 from utils.study.dead_widgets import drop_widgets
 from utils.study.run import execute, first_failed_claim
@@ -36,11 +36,16 @@ def refresh(path: Path) -> str | None:
     notebook = nbformat.read(path, as_version=4)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     write_colab_parts(notebook, path.name, course_address())
-    for cell in code:
+    for cell in notebook.cells:
         cell.source = current_source(cell.source)
+    for cell, fold_outs in zip(notebook.cells, notebook.cells[2:], strict=False):
+        if "your-turn" in cell.metadata.get("tags", []):
+            cell.source = cell.source.partition("\n")[0] + "\n" + starter(fold_outs.source)
+    for cell in code:
         fold(cell)
         if heading := re.match(r"%%exercise \S+ (\S+)", cell.source):
             cell.metadata.exercise = heading[1]
+    nbformat.write(notebook, path)  # the checker finds the exercises there
     execute(notebook, path.parent)
     notebook.metadata = nbformat.from_dict(METADATA)
     drop_widgets(notebook)

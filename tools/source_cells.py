@@ -1,7 +1,8 @@
 """Cells that show code from `utils/`, and keeping them equal to it.
 
 Such a cell starts with a line like `# Source: utils/optim/rules.py`. The functions and classes
-that it defines say which parts of that file it shows.
+that it defines say which parts of that file it shows. A turn's solution is such a block in the
+fold-outs, with any imports that it needs, and the turn's own cell is that block without its body.
 """
 
 import ast
@@ -12,6 +13,7 @@ from utils.exercises.definitions import definitions
 
 ROOT = Path(__file__).resolve().parents[1]
 HEADER = re.compile(r"# Source: (utils/\S+\.py)\n")
+SOLUTION = re.compile(r"(?<=```python\n)# Source: .*?(?=\n```)", re.DOTALL)
 
 
 def _code_by_name(code: str) -> dict[str, str]:
@@ -25,9 +27,17 @@ def _code_by_name(code: str) -> dict[str, str]:
 
 
 def current_source(cell: str, root: Path = ROOT) -> str:
-    """What the cell should hold today. Any other kind of cell comes back unchanged."""
-    header = HEADER.match(cell)
-    if not header:
-        return cell
+    """What the cell should hold today. One that shows no source comes back unchanged."""
+    if not (header := HEADER.match(cell)):
+        return SOLUTION.sub(lambda block: current_source(block[0], root), cell)
     available = _code_by_name((root / header[1]).read_text(encoding="utf-8"))
-    return header[0] + "\n\n\n".join(available[name] for name in _code_by_name(cell))
+    imports = "".join(re.findall(r"(?m)^(?:from|import) .*\n+", cell))
+    return header[0] + imports + "\n\n\n".join(available[name] for name in _code_by_name(cell))
+
+
+def starter(fold_outs: str) -> str:
+    """The solution down to the end of its docstring."""
+    (solution,) = SOLUTION.findall(fold_outs)
+    (function,) = (node for node in ast.parse(solution).body if isinstance(node, ast.FunctionDef))
+    docstring = function.body[0]
+    return "\n".join([*solution.splitlines()[1 : docstring.end_lineno], "    return ..."])

@@ -2,10 +2,10 @@ import sys
 import types
 
 import pytest
+from learner import judge
 
 from utils import language
 from utils.errors import CourseError
-from utils.exercises.judging import judge
 from utils.lessons.checks import find_place
 
 
@@ -20,11 +20,11 @@ def fresh_lesson(tmp_path, monkeypatch):
 @pytest.mark.parametrize("content", ["zh", "zh\r\n", "\ufeffzh\n"])
 def test_the_checker_speaks_the_folders_language(saved, content):
     saved(content, ".language")
-    assert "第一步" in judge(find_place("1.1").exercise, 0.3).advice
+    assert "第一步" in judge(find_place("ramp-step").exercise, 0.3).advice
 
 
 def test_a_folder_without_a_language_is_english():
-    assert "first step" in judge(find_place("1.1").exercise, 0.3).advice
+    assert "first step" in judge(find_place("ramp-step").exercise, 0.3).advice
 
 
 @pytest.mark.parametrize("content", ["fr", "zh".encode("utf-16")])

@@ -6,7 +6,9 @@ from contextlib import contextmanager, redirect_stdout
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from utils.exercises.judging import judge_trial
 from utils.exercises.notebook import switch_on_exercises
+from utils.exercises.trials import Trial
 from utils.lessons.checks import find_place
 
 # What the lessons have at hand when their exercises begin.
@@ -39,6 +41,7 @@ class Learner:
         """As a new kernel would be, without the cost of a new shell."""
         self.shell.user_ns.clear()
         self.shell.user_ns.update(self._fresh)
+        self.shell.events.unregister("pre_run_cell", self.shell.meta.exercises.before_each_cell)
         self.shell.meta.clear()
         del self.shell.history_manager.input_hist_raw[1:]
         switch_on_exercises(find_place)
@@ -51,12 +54,16 @@ class Learner:
             result.raise_error()
         return printed.getvalue()
 
-    def check(self, number):
+    def check(self, number="1.1"):
         return self.run(f'check("{number}")')
 
-    def answer(self, number, code):
+    def answer(self, exercise_id, code, number="1.1"):
         """What the exercise's cell and its check print. Neither may stop Run All."""
-        return self.run(f"%%exercise {number}\n{code}") + self.check(number)
+        return self.run(f"%%exercise {number} {exercise_id}\n{code}") + self.check(number)
+
+
+def judge(exercise, answer):
+    return judge_trial(exercise, Trial(exercise.name, answer))
 
 
 @contextmanager

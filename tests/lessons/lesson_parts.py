@@ -26,6 +26,12 @@ def exercises_in(notebook):
             yield ShownExercise(number, exercise_id, starter, check, fold_outs)
 
 
+def turns_in(notebook):
+    tagged = (cell for cell in notebook.cells if "your-turn" in cell.metadata.get("tags", []))
+    ids = {cell.metadata.exercise for cell in tagged}
+    return [shown for shown in exercises_in(notebook) if shown.id in ids]
+
+
 def live_figure_count(notebook):
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     return sum(o.get("data", {}).get("text/plain", "").startswith("Live figure") for o in outputs)

@@ -127,7 +127,11 @@ def answer_with_a_tensor_under_an_edited_rule(page, rule):
         "hundredth_step = steps[-1]"
     )
     for code, claim, verdict in [
-        (rule.replace("state.s + g * g", "state.s + 999 * g * g"), "✗", "no longer the course's"),
+        (
+            rule.replace("state.s + g * g", "state.s + 999 * g * g"),
+            "✗",
+            "differs from the course's",
+        ),
         (rule, "✓", "✓ Exercise 2.1: correct"),
     ]:
         run_cell(page, "def adagrad(", code)

@@ -21,7 +21,7 @@ def test_a_planted_fault_reaches_the_cell_that_shows_it(tmp_path):
     plant(next(fault for fault in listed_faults() if fault.name == "momentum climbs"), tmp_path)
     cells = nbformat.read(lesson_in(tmp_path, "01"), as_version=4).cells
     (changed,) = (cell.source for cell in cells if cell.source != current_source(cell.source))
-    assert changed.endswith("return x + state.v")
+    assert "return x + state.v\n```" in changed
 
 
 @pytest.mark.parametrize(

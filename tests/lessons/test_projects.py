@@ -6,11 +6,11 @@ from statistics import median
 import numpy as np
 import pytest
 import torch
+from learner import judge
 from torch.nn.functional import cross_entropy
 
 from tools.build_unseen_pairs import pairs_in_lessons
 from utils.device import random_generator
-from utils.exercises.judging import judge
 from utils.exercises.verdicts import CORRECT, NOT_ATTEMPTED, NOT_RIGHT
 from utils.lessons.projects import contest, word_pairs
 from utils.lessons.projects.diagnosis import CAUSES, SHOWN

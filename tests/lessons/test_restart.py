@@ -13,7 +13,7 @@ from utils.lessons.start import start_lesson
 device, seed = start_lesson()
 """
 ABOVE = "from utils.optim import bowl"
-ANSWER, CHECK = "%%exercise 1.1 ramp-step\nfinal_step = 1.5 * len(bowl.start) / 2", 'check("1.1")'
+ANSWER, CHECK = "%%exercise 1.2 ramp-step\nfinal_step = 1.5 * len(bowl.start) / 2", 'check("1.2")'
 
 
 @pytest.fixture
@@ -51,5 +51,5 @@ def test_a_check_between_its_import_and_the_start_is_early_too(run):
 
 def test_without_a_saved_verdict_and_in_other_notebooks_nothing_is_made_up(run):
     cells = run(CHECK, "print([n for n in dir() if 'early' in n])", "check = print", CHECK).cells
-    assert printed(cells[0]).startswith("○ Exercise 1.1: not attempted yet. Run the cells above")
-    assert [printed(cell) for cell in cells[1:]] == ["[]\n", "", "1.1\n"]
+    assert printed(cells[0]).startswith("○ Exercise 1.2: not attempted yet. Run the cells above")
+    assert [printed(cell) for cell in cells[1:]] == ["[]\n", "", "1.2\n"]

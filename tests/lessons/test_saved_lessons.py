@@ -7,14 +7,13 @@ from dataclasses import replace
 import nbformat
 import pytest
 from answer_forms import FORMS, in_form
-from learner import at_the_keyboard
+from learner import at_the_keyboard, judge
 from lesson_parts import exercises_in, live_figure_count
 
 from tools.colab_cell import course_address, write_colab_parts
 from tools.refresh import FOLDED
 from tools.routes.simulated_device import GPU, simulated_device
 from tools.source_cells import HEADER, current_source
-from utils.exercises.judging import judge
 from utils.exercises.verdicts import CORRECT, NOT_ATTEMPTED, NOT_RIGHT, Verdict
 from utils.lessons.checks import find_place
 from utils.shipped import lesson_home
@@ -52,7 +51,7 @@ def test_saved_from_one_clean_run(path):
 def test_only_named_kinds_of_cell_go_uncompared(path):
     for cell in code_cells(path):
         tags = set(cell.metadata.get("tags", []))
-        assert tags <= {"exercise", "nbval-ignore-output", *UNCOMPARED_KINDS}
+        assert tags <= {"exercise", "your-turn", "nbval-ignore-output", *UNCOMPARED_KINDS}
         assert ("nbval-ignore-output" in tags) == bool(tags & UNCOMPARED_KINDS)
         assert not re.search("NBVAL_|PYTEST_VALIDATE", cell.source)
 
@@ -97,7 +96,7 @@ def test_a_live_figure_leaves_a_still(path):
 
 @lessons()
 def test_source_cells_equal_utils(path):
-    for cell in code_cells(path):
+    for cell in read(path).cells:
         assert cell.source == current_source(cell.source), "run python -m tools.refresh"
 
 
@@ -119,7 +118,7 @@ def test_links_lead_to_files(path):
 @lessons(but=[0, 12, 13, 14, 19])
 def test_topic_lessons_show_source_figures_and_a_live_figure(path):
     cells = code_cells(path)
-    assert any(HEADER.match(cell.source) for cell in cells)
+    assert any(HEADER.search(cell.source) for cell in read(path).cells)
     assert sum("image/png" in o.get("data", {}) for cell in cells for o in cell.outputs) >= 4
     assert live_figure_count(read(path)) >= 1
 
@@ -170,9 +169,9 @@ def test_the_usual_mistakes_are_turned_down_with_their_own_hints(number):
 
 
 @each_exercise
-def test_no_answer_takes_a_name_of_the_lessons(number):
+def test_only_a_turn_takes_a_name_of_the_lessons(number):
     place = find_place(number)
-    assert place.exercise.name not in place.lesson_names
+    assert (place.exercise.name in place.lesson_names) == place.exercise.turn
 
 
 @each_exercise
@@ -195,8 +194,8 @@ def test_answers_are_judged_alike_on_a_gpu(path):
     with at_the_keyboard() as learner, simulated_device():
         learner.shell.user_ns["device"] = GPU
         for shown in exercises_in(read(path)):
-            assert learner.answer(shown.number, shown.starter).startswith("○")
-            said = learner.answer(shown.number, shown.solution)
+            assert learner.answer(shown.id, shown.starter).startswith("○")
+            said = learner.answer(shown.id, shown.solution)
             assert said.startswith("✓"), said
             exercise = find_place(shown.id).exercise
             for wrong, hint in exercise.mistakes:

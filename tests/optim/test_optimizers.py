@@ -324,10 +324,10 @@ def test_one_cycle_steers_it_as_it_does_torchs(name):
     torch.testing.assert_close(*ends, rtol=0, atol=1e-10)
 
 
-@pytest.mark.parametrize(
-    "run", [descend, lambda b, rule: descend_with(b, RuleOptimizer, rule=rule)]
-)
-def test_a_name_that_is_read_but_never_written_is_reported(run):
+def test_a_name_that_is_read_but_never_written_is_reported():
+    def run(problem, rule):
+        return descend_with(problem, RuleOptimizer, rule=rule)
+
     def with_typo(x, g, state):
         state.v = 0.5 * state.vv + 0.1 * g
         return x - state.v

@@ -37,5 +37,5 @@ def _hints(lesson: str) -> list[str]:
     return [
         hint
         for exercise in checks_of(lesson).values()
-        for hint in (*(hint for _, hint in exercise.mistakes), exercise.hint)
+        for hint in (*(hint for _, hint in exercise.mistakes), exercise.hint, exercise.slow_hint)
     ]

@@ -11,7 +11,6 @@ from utils.exercises.tracebacks import in_lines, last_return, learners_error, le
 from utils.exercises.trials import (
     Blank,
     Call,
-    Reference,
     Trial,
     Unusable,
     is_blank,
@@ -38,21 +37,23 @@ class Exercise:
     atol: float = 1e-8
     # For a project, in place of `right`: scores what `observe` makes of the answer.
     judge_by_result: Callable[[Any], Verdict] | None = None
+    turn: bool = False  # the lesson runs on the answer, or else on `right`
+    workload: Callable[[Any], Any] | None = None  # calls a turn's function as the lesson will
+    slow_hint: str = ""  # how to make it fast, where the general advice would not do
 
 
-def judge(
-    exercise: Exercise, answer: Any, line: str = "", to_come: Set[str] = frozenset()
+def judge_trial(
+    exercise: Exercise, trial: Trial, line: str = "", to_come: Set[str] = frozenset()
 ) -> Verdict:
     """`line` quotes where a plain value was set. `to_come` are names from cells not yet run.
 
     Whatever else the answer does, this returns; if it needs one of those, it raises `TooEarly`.
     """
-    if is_blank(answer):
+    if is_blank(answer := trial.answer):
         return Verdict(NOT_ATTEMPTED)
     line = last_return(answer) if is_function(answer) else line
     if advice := _wrong_kind(exercise, answer):
         return Verdict(NOT_RIGHT, in_lines(advice, line))
-    trial = Trial(exercise.name, answer, Reference(None, [], None))
     try:
         if not exercise.judge_by_result:
             trial.reference = reference_run(exercise.observe, exercise.right)
@@ -93,7 +94,8 @@ def _compared(exercise: Exercise, trial: Trial, result: Any, line: str) -> Verdi
             "It returns a NumPy array, though. To use it in the lesson, wrap that in "
             "`torch.as_tensor`."
         )
-        return Verdict(CORRECT, in_lines(note, line) if trial.gave_numpy else "")
+        needs_wrapping = trial.gave_numpy and not exercise.turn
+        return Verdict(CORRECT, in_lines(note, line) if needs_wrapping else "")
     if exercise.buggy is not None and same(result, exercise.observe(exercise.buggy), *tolerance):
         return Verdict(NOT_ATTEMPTED, translate("The bug is still there."))
     for wrong, hint in exercise.mistakes:

@@ -1,22 +1,27 @@
 """The `%%exercise` cell magic and `check`, which together never let an answer stop Run All."""
 
+import __future__
+
 import ast
 import builtins
 import linecache
 import re
 from collections.abc import Callable, Set
 from contextlib import nullcontext
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any
 
 from IPython import get_ipython
 
 from utils.exercises.definitions import definitions
 from utils.exercises.edited_cells import edited_functions, restored
-from utils.exercises.judging import Exercise, TooEarly, is_too_early, judge
+from utils.exercises.judging import Exercise, TooEarly, is_too_early, judge_trial
 from utils.exercises.output_limit import limited_output
 from utils.exercises.own_names import OwnNames
+from utils.exercises.session import Place, Run, Session
 from utils.exercises.tracebacks import in_lines, input_method_hint, learners_error, quoted_line
+from utils.exercises.trials import Trial
+from utils.exercises.turns import Turn
 from utils.exercises.verdicts import (
     NOT_RIGHT,
     Verdict,
@@ -27,53 +32,15 @@ from utils.exercises.verdicts import (
 from utils.language import translate
 
 
-class Place(NamedTuple):
-    """An exercise in its lesson."""
-
-    exercise: Exercise
-    names_above: Set[str]  # what the lesson's own cells define before it
-    lesson_names: Set[str]  # and what they define in all
-
-
-class _Run(NamedTuple):
-    """The latest run of the cell that holds an answer."""
-
-    cell: str  # with its first line
-    position: int  # how many cells had been run by then
-    failure: str = ""  # why the cell did not reach its end
-    has_magic: bool = True
-
-
-@dataclass
-class _Session:
-    """What the checker knows in one kernel. The tables go by the exercise's number."""
-
-    find_place: Callable[[str], Place]  # by the exercise's id
-    started_at: int  # how many cells had been run by then
-    ids: dict[str, str] = field(default_factory=dict)
-    runs: dict[str, _Run] = field(default_factory=dict)
-    own_names: dict[str, OwnNames] = field(default_factory=dict)
-
-    def place(self, number: str) -> Place:
-        return self.find_place(self.ids.get(number) or number)
-
-    def heading(self, number: str) -> str:
-        return f"{number} {self.ids.get(number, '')}".strip()
-
-    def follow_notebook(self, *_: object) -> None:
-        for names in self.own_names.values():
-            names.follow_notebook()
-
-
 def switch_on_exercises(find_place: Callable[[str], Place]) -> None:
     shell = get_ipython()
     if "exercises" not in shell.meta:
-        shell.meta.exercises = session = _Session(find_place, len(_history()))
-        shell.events.register("pre_run_cell", session.follow_notebook)
+        shell.meta.exercises = session = Session(find_place, len(_history()))
+        shell.events.register("pre_run_cell", session.before_each_cell)
         shell.register_magic_function(run_exercise_cell, "cell", "exercise")
 
 
-def _session() -> _Session:
+def _session() -> Session:
     return get_ipython().meta.exercises
 
 
@@ -92,7 +59,7 @@ def run_exercise_cell(line: str, cell: str) -> Any:
     number, session.ids[number], *_ = *line.partition("#")[0].split(), "", ""
     place = session.place(number)
     names.pop(place.exercise.name, None)  # an earlier answer must not be judged
-    run = session.runs[number] = _Run(f"%%exercise {line}\n{cell}", len(_history()))
+    run = session.runs[number] = Run(f"%%exercise {line}\n{cell}", len(_history()))
     reserved = {*place.lesson_names, *vars(builtins)} - {place.exercise.name}
     own = session.own_names[number] = OwnNames(names, reserved)
     clashes = definitions(cell).keys() & {"*", *reserved}  # "*" is from a star import
@@ -106,7 +73,21 @@ def run_exercise_cell(line: str, cell: str) -> Any:
         else:
             session.runs[number] = run._replace(failure=_failure(error))
             print(learners_error(error))
+    finally:
+        if place.exercise.turn:
+            _take_turn(number)
     return None
+
+
+def _take_turn(number: str) -> Turn:
+    """What the notebook holds under the turn's name is the answer, unless it is our stand-in."""
+    turns, exercise = _session().turns, _session().place(number).exercise
+    name, names = exercise.name, get_ipython().user_ns
+    turn = turns.setdefault(name, Turn(exercise, partial(_quiet_verdict, number), turns))
+    if names.get(name) is not turn.function:
+        turn.offer(names.get(name))
+    names[name] = turn.function
+    return turn
 
 
 def _execute(cell: str, filename: str, names: dict[str, Any]) -> Any:
@@ -117,7 +98,8 @@ def _execute(cell: str, filename: str, names: dict[str, Any]) -> Any:
     linecache.cache[filename] = (len(code), None, code.splitlines(keepends=True), filename)
     tree: Any = ast.parse(code, filename)
     last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
-    exec(compile(tree, filename, "exec"), names)
+    # A signature may name types that the lesson has not imported.
+    exec(compile(tree, filename, "exec", __future__.annotations.compiler_flag), names)
     return last and eval(compile(ast.Expression(last.value), filename, "eval"), names)
 
 
@@ -128,21 +110,23 @@ def _failure(error: BaseException | None) -> str:
     return input_method_hint(error) or raised
 
 
-def _latest_run(number: str, name: str) -> _Run | None:
+def _latest_run(number: str, exercise: Exercise) -> Run | None:
     """The magic's own record, unless a later cell has given an answer without the magic."""
-    session, history = _session(), _history()
+    session, history, name = _session(), _history(), exercise.name
     run = session.runs.get(number)
     magic = re.compile(rf"^\s*%+exercise +{re.escape(number)}\b", re.MULTILINE)
     for position in range(len(history), run.position if run else session.started_at, -1):
         cell = history[position - 1]
         if magic.search(cell):
             advice = translate("`%%exercise {number}` must be the first line, above your answer.")
-            return _Run(cell, position, advice.format(number=session.heading(number)))
-        if name in definitions(cell) and not cell.lstrip().startswith("%%exercise"):
+            return Run(cell, position, advice.format(number=session.heading(number)))
+        setting = definitions(cell).get(name)
+        is_the_lessons = isinstance(setting, ast.ImportFrom) and exercise.turn
+        if setting and not is_the_lessons and not cell.lstrip().startswith("%%exercise"):
             last = get_ipython().last_execution_result
             just_ran = last is not None and last.info.raw_cell.strip() == cell.strip()
             error = (last.error_before_exec or last.error_in_exec) if just_ran else None
-            run = session.runs[number] = _Run(cell, position, _failure(error), has_magic=False)
+            run = session.runs[number] = Run(cell, position, _failure(error), has_magic=False)
             break
     return run
 
@@ -152,10 +136,13 @@ def verdict_on(number: str) -> Verdict:
     if "exercises" not in get_ipython().meta:
         raise TooEarly
     exercise = _session().place(number).exercise
-    run = _latest_run(number, exercise.name)
+    run = _latest_run(number, exercise)
     if run is None or run.failure == run_the_cells_above():
         raise TooEarly
-    status, advice = _verdict(exercise, run, _names_to_come(number))
+    if exercise.turn:
+        status, advice = _verdict_on_turn(_take_turn(number), run)
+    else:
+        status, advice = _verdict(exercise, run, _names_to_come(number))
     if not run.has_magic:
         note = translate(
             "`{name}` was last set in a cell without the first line `%%exercise {number}`. "
@@ -165,22 +152,46 @@ def verdict_on(number: str) -> Verdict:
     return Verdict(status, advice)
 
 
-def _verdict(exercise: Exercise, run: _Run, to_come: Set[str]) -> Verdict:
+def _quiet_verdict(number: str) -> None:
+    """For a turn whose check was skipped."""
+    with limited_output():
+        _verdict_on_turn(_take_turn(number), _session().runs[number])
+
+
+def _verdict_on_turn(turn: Turn, run: Run) -> Verdict:
+    """The other turns are the course's meanwhile, so that a slip in one is not blamed on this."""
+    session, exercise = _session(), turn.exercise
+    if run.failure or turn.answer is None:
+        advice = run.failure or _undefined(exercise.name, run.cell)
+        return turn.settle(Verdict(NOT_RIGHT, advice), None)
+    versions = {name: other.exercise.right for name, other in session.turns.items()}
+    trial = Trial(exercise.name, turn.answer)
+    try:
+        with restored(versions | {exercise.name: turn.answer}, get_ipython().user_ns):
+            session.follow_notebook()
+            return turn.settle(judge_trial(exercise, trial), trial)
+    finally:
+        session.follow_notebook()
+
+
+def _verdict(exercise: Exercise, run: Run, to_come: Set[str]) -> Verdict:
     name, names, cell = exercise.name, get_ipython().user_ns, run.cell
     if run.failure or name not in names:
         return Verdict(NOT_RIGHT, run.failure or _undefined(name, cell))
     setting = definitions(cell).get(name)
     line = quoted_line(setting.lineno, cell.split("\n")[setting.lineno - 1]) if setting else ""
-    verdict = judge(exercise, names[name], line, to_come)
-    if verdict.status != NOT_RIGHT or not (originals := edited_functions(cell, names, _history())):
+    verdict = judge_trial(exercise, Trial(name, names[name]), line, to_come)
+    wrong = {n: turn.exercise.right for n, turn in _session().turns.items() if turn.is_wrong}
+    originals = edited_functions(cell, names, _history(), wrong)
+    if verdict.status != NOT_RIGHT or not originals:
         return verdict
     note = translate(
-        "Your answer uses `{names}`, which is no longer the course's version. If you edited it "
-        "above, undo the edit, and run that cell and your answer again."
+        "Your answer uses `{names}`, which differs from the course's version. Put that right "
+        "above, and run that cell and your answer again."
     ).format(names="`, `".join(sorted(originals)))
     with restored(originals, names):
         _session().follow_notebook()
-        unedited = judge(exercise, names[name], line)
+        unedited = judge_trial(exercise, Trial(name, names[name]), line)
     if unedited.status != NOT_RIGHT:
         return Verdict(unedited.status, in_lines(unedited.advice, note))
     return Verdict(NOT_RIGHT, in_lines(note, verdict.advice))

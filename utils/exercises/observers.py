@@ -9,7 +9,7 @@ from IPython import get_ipython
 from torch import Tensor
 
 from utils.exercises.trials import Observer
-from utils.optim import Bowl, bowl, descend
+from utils.optim import Bowl, State, bowl, descend
 
 _BOWLS = (bowl, bowl.turned(30), Bowl.with_curvatures([0.01, 1, 3], start=[1, 0.003, -4]))
 
@@ -32,6 +32,12 @@ def _copy_on_device(value: Any) -> Any:
 def paths_with(*settings: dict[str, Any], steps: int = 12) -> Observer:
     """Observes an update rule by its paths on three bowls, which are float64 and on the CPU."""
     return lambda rule: [descend(b, rule, steps=steps, **s) for b in _BOWLS for s in settings]
+
+
+def one_large_step(**settings: Any) -> Observer:
+    """The workload of an update rule: a step on a table like the photograph."""
+    x = torch.ones(96, 96, dtype=torch.float64)
+    return lambda rule: rule(x, x / 2, State(x), **settings)
 
 
 def on_device(values: Any) -> Tensor:

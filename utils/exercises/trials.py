@@ -1,8 +1,6 @@
 """Stands between an observer and the function that it tries, and notes every call."""
 
 import inspect
-import re
-import warnings
 from collections.abc import Callable
 from functools import partial, wraps
 from typing import Any, NamedTuple
@@ -11,8 +9,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from utils.exercises.comparing import like, plain
+from utils.exercises.comparing import like, plain, same
 from utils.language import translate
+from utils.optim.state import State, unwritten_names
 
 Observer = Callable[[Any], Any]
 
@@ -23,6 +22,7 @@ class Call(NamedTuple):
     arguments: list[Any]  # as they were before the call
     keywords: dict[str, Any]
     result: Any
+    changed_arguments: bool = False
 
 
 class Reference(NamedTuple):
@@ -54,13 +54,17 @@ def is_blank(value: Any) -> bool:
     return value is ...
 
 
+def _noted(before: Any, arguments: Any, keywords: dict[str, Any], result: Any) -> Call:
+    return Call(before, plain(keywords), plain(result), not same(arguments, before, 0, 0))
+
+
 def reference_run(observe: Observer, right: Any) -> Reference:
     calls, results = [], []
 
     def recorded(*arguments: Any, **keywords: Any) -> Any:
         before = plain(arguments)
         results.append(right(*arguments, **keywords))
-        calls.append(Call(before, plain(keywords), plain(results[-1])))
+        calls.append(_noted(before, arguments, keywords, results[-1]))
         return results[-1]
 
     observed = plain(observe(recorded if is_function(right) else right))
@@ -70,27 +74,23 @@ def reference_run(observe: Observer, right: Any) -> Reference:
 class Trial:
     """Runs a learner's answer, and hands each result on in the form that the reference's has."""
 
-    def __init__(self, name: str, answer: Any, reference: Reference) -> None:
-        self.name, self.answer, self.reference = name, answer, reference
+    def __init__(self, name: str, answer: Any) -> None:
+        self.name, self.answer, self.reference = name, answer, Reference(None, [], None)
         self.calls: list[Call] = []  # none for a project, which has no reference
         self.unwritten = ""  # a name on `state` that a rule reads and never sets
-        self.gave_numpy = self.lost_gradient = False
+        self.gave_numpy = self.needs_converting = self.lost_gradient = self.finished = False
+
+    @property
+    def changes_its_inputs(self) -> bool:
+        """Where the right answer leaves them alone."""
+        own, right = (any(c.changed_arguments for c in run.calls) for run in (self, self.reference))
+        return own and not right
 
     def observed(self, observe: Observer) -> Any:
-        if not is_function(self.answer):
-            return observe(self.answer)
-        stand_in = wraps(self.answer)(lambda *given, **named: self._call(given, named))
-        if not self.reference.calls:
-            return observe(stand_in)
-        with warnings.catch_warnings(record=True) as caught:
-            result = observe(stand_in)
-        for warning in caught:
-            if name := re.search(r"reads (state\.\w+) but", str(warning.message)):
-                self.unwritten = name[1]
-            else:
-                warnings.showwarning(
-                    warning.message, warning.category, warning.filename, warning.lineno
-                )
+        answer = self.answer
+        if is_function(answer):
+            answer = wraps(answer)(lambda *given, **named: self._call(given, named))
+        result, self.finished = observe(answer), True
         return result
 
     def _call(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
@@ -114,7 +114,10 @@ class Trial:
         if not self.calls and isinstance(model, Tensor):
             self.gave_numpy = model.ndim > 0 and isinstance(result, np.ndarray)
             self.lost_gradient = model.requires_grad and not _takes_gradients(converted)
-        self.calls.append(Call(before, plain(keywords), plain(converted)))
+        self.needs_converting |= _form(result) != _form(converted)
+        for state in (value for value in arguments if isinstance(value, State)):
+            self.unwritten = next(unwritten_names(state), self.unwritten)
+        self.calls.append(_noted(before, arguments, keywords, converted))
         return converted
 
     def _prints(self) -> bool:
@@ -124,6 +127,12 @@ class Trial:
         if self._prints():
             return translate("Your function prints, but returns nothing. Is a `return` missing?")
         return translate("Your function returns nothing. Is a `return` missing?")
+
+
+def _form(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return type(value), [*map(_form, value)]
+    return (value.dtype, value.device, value.layout) if isinstance(value, Tensor) else type(value)
 
 
 def _takes_gradients(value: Any) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from utils.errors import CourseError
 from utils.exercises.definitions import definitions
 from utils.exercises.judging import Exercise
-from utils.exercises.notebook import Place
+from utils.exercises.session import Place
 from utils.language import translate
 from utils.shipped import NOTEBOOKS, lesson_home
 

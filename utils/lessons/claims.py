@@ -2,7 +2,7 @@
 
 from typing import Any
 
-FAILED = "Not so in this run. An edited cell, or another device, may be the cause."
+FAILED = "Not so in this run. The cause may be your own function, an edited cell or another device."
 
 
 def claim(holds: Any, sentence: str) -> None:

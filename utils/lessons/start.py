@@ -10,6 +10,7 @@ import torch
 
 from utils.cores import avoid_spinning_threads
 from utils.device import pick_device
+from utils.errors import CourseWarning
 from utils.exercises.notebook import switch_on_exercises
 from utils.language import translate
 from utils.lessons.checks import find_place
@@ -20,10 +21,12 @@ _show_raw_warning = warnings.showwarning
 def _show_warning(
     message: Any, category: Any, filename: str, lineno: int, *more: Any, **named: Any
 ) -> None:
-    """NumPy's warning of a nan or an overflow becomes one plain line. Others stay as they are."""
+    """The course's warnings, and NumPy's of a nan or an overflow, become one plain line."""
     if category is RuntimeWarning and re.match(r"[a-z ]+ encountered in ", str(message)):
         code = linecache.getline(filename, lineno).strip()
         print(translate("This line gave nan or inf: {code}").format(code=code))
+    elif issubclass(category, CourseWarning):
+        print(message)
     else:
         _show_raw_warning(message, category, filename, lineno, *more, **named)
 

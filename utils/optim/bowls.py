@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from utils.optim.state import Rule, State, report_unwritten
+from utils.optim.state import Rule, State
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,13 +45,12 @@ class Bowl:
 bowl = Bowl.with_curvatures([0.2, 4], start=[-5, -2])
 
 
-def descend(problem: Bowl, rule: Rule, *, steps: int = 20, **hyperparameters: Any) -> Tensor:
+def descend(problem: Bowl, rule: Rule, *, steps: int = 20, **settings: Any) -> Tensor:
     """The start and the position after each step, one row each."""
     path, state = [problem.start], State(problem.start)
     for _ in range(steps):
-        x = path[-1]
-        path.append(rule(x.clone(), problem.gradient(x), state, **hyperparameters))
-    report_unwritten(state)
+        x = path[-1].clone()  # a copy, in case the rule changes it in place
+        path.append(rule(x, problem.gradient(x), state, **settings))
     return torch.stack(path)
 
 

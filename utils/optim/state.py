@@ -1,7 +1,7 @@
 """What an update rule remembers from one step to the next."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import torch
@@ -36,13 +36,18 @@ class State:
         self._blanks.pop(name, None)
 
 
-def report_unwritten(state: State) -> None:
+def unwritten_names(state: State) -> Iterator[str]:
     """A name that was read but not written, as after a typo, is zero for ever."""
     while state._blanks:
         name, blank = state._blanks.popitem()
         if not getattr(blank, "_version", 0):  # torch counts each change made in place
-            message = f"the rule reads state.{name} but does not write it, so it stays zero"
-            warnings.warn(CourseWarning(message), stacklevel=3)
+            yield f"state.{name}"
+
+
+def report_unwritten(state: State) -> None:
+    for name in unwritten_names(state):
+        message = f"the rule reads {name} but does not write it, so it stays zero"
+        warnings.warn(CourseWarning(message), stacklevel=3)
 
 
 Rule = Callable[..., Tensor]

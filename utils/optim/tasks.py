@@ -66,9 +66,13 @@ def fit(
     epochs: int,
     batch_size: int | None = None,
     seed: int = 0,
+    schedule: Callable[..., float] | None = None,
     **hyperparameters: Any,
 ) -> Run:
-    """Train a new model on the task's device. With no batch size, an epoch is one step."""
+    """Train a new model on the task's device. With no batch size, an epoch is one step.
+
+    `schedule(t, steps=…)` is a factor on the learning rate, as in `utils.optim.schedules`.
+    """
     x, y = task.features, task.targets
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(seed)
@@ -76,10 +80,14 @@ def fit(
     generator = random_generator(seed, x.device)
     optimizer = RuleOptimizer(model.parameters(), rule, **hyperparameters)
     losses = [task.loss(model(x), y).detach()]
-    for _ in range(epochs):
+    batches = math.ceil(len(x) / (batch_size or len(x)))
+    for epoch in range(epochs):
         order = torch.randperm(len(x), generator=generator, device=x.device)
         # Nearly equal batches: a last one of two or three rows would jolt the model.
-        for rows in order.tensor_split(math.ceil(len(x) / (batch_size or len(x)))):
+        for t, rows in enumerate(order.tensor_split(batches), start=epoch * batches):
+            if schedule:
+                factor = schedule(t, steps=epochs * batches)
+                optimizer.param_groups[0]["lr"] = factor * hyperparameters["lr"]
             optimizer.zero_grad()
             task.loss(model(x[rows]), y[rows]).backward()
             optimizer.step()

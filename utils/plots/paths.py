@@ -34,7 +34,7 @@ def draw_paths(ax: Axes, problem: Bowl, paths: Mapping[str, Tensor]) -> None:
     for (label, path), style in zip(paths.items(), line_styles(paths), strict=True):
         steps = as_array(path).clip(-1e4, 1e4)
         ax.plot(*steps.T, marker="o", ms=3.5, lw=1.5, label=label, gid=RUN, **style)
-    ax.plot(0, 0, "*", ms=12, color=GUIDE, mfc="white")
+    ax.plot(0, 0, "*", ms=20, color=GUIDE, mfc="white")
     ax.plot(*problem.start.tolist(), "s", ms=6, color=GUIDE)
 
 
@@ -47,7 +47,7 @@ def draw_heights(ax: Axes, problem: Bowl, paths: Mapping[str, Tensor]) -> None:
 
 def plot_paths(problem: Bowl, paths: Mapping[str, Tensor], *, title: str = "") -> Picture:
     """The paths from above (square: start, star: minimum), beside their loss at each step."""
-    picture, (above, heights) = panels(2, title, height=3.9, width_ratios=[3, 2])
+    picture, (above, heights) = panels(2, title, width=7.5, height=3.6, width_ratios=[3, 2])
     draw_paths(above, problem, paths)
     draw_heights(heights, problem, paths)
     legend_below(picture, above.lines[: len(paths)], columns=3)

@@ -6,7 +6,7 @@ from math import sqrt
 from torch import Tensor
 
 from utils.exercises.judging import Exercise
-from utils.exercises.observers import on_inputs, paths_with
+from utils.exercises.observers import on_inputs, one_large_step, paths_with
 from utils.optim.rules import momentum
 from utils.optim.state import Rule, State
 
@@ -27,6 +27,41 @@ def _rule(
 
 
 EXERCISES = {
+    "write-momentum": Exercise(
+        "momentum",
+        turn=True,
+        observe=_paths,
+        workload=one_large_step(lr=0.1, gamma=0.5),
+        right=momentum,
+        mistakes=[
+            (
+                _rule(lambda v, push, gamma: v + push),
+                "Nothing ever fades. Which part of the velocity should γ multiply?",
+            ),
+            (
+                _rule(lambda v, push, gamma: gamma * (v + push)),
+                "γ shrinks the new push too. Only the old velocity should fade.",
+            ),
+            (
+                _rule(lambda v, push, gamma: gamma * v + (1 - gamma) * push),
+                "That is an average, so the steps are too short. How long should the first be?",
+            ),
+            (
+                _rule(step=lambda old, new, push, gamma: old),
+                "Your first step has length zero. Which velocity moves x, the old or the new?",
+            ),
+            (
+                _rule(lambda v, push, gamma: push),
+                "That is gradient descent. Use the old `state.v`, and store the new one there.",
+            ),
+            (
+                lambda x, g, state, *, lr, gamma: (
+                    x - lr * (x - momentum(x, g, state, lr=lr, gamma=gamma))
+                ),
+                "The learning rate acts twice. It is already inside the velocity.",
+            ),
+        ],
+    ),
     "ramp-step": Exercise(
         "final_step",
         right=1.5,
