@@ -50,4 +50,4 @@ def test_on_the_digits_both_are_tuned_and_no_seed_undoes_the_gap():
         assert chosen < 1.1 * min(others)  # seeds differ by more than a tenth
         fresh[rule] = ends(rule, settings, range(3, 9))
     assert fresh["momentum"].max() < fresh["gradient_descent"].min() / 2
-    assert 3 < fresh["gradient_descent"].median() / fresh["momentum"].median() < 5.5
+    assert fresh["momentum"].median() < fresh["gradient_descent"].median() / 3

@@ -62,10 +62,8 @@ class Turn:
         """The check's inputs are small, and so hide an answer that would stall the lesson."""
         if not (workload := self.exercise.workload):
             return verdict, True
-        workload(self.exercise.right)  # a first call may prepare its inputs
-        allowed = UNNOTICED + SLOWEST * min(
-            _seconds(workload, self.exercise.right) for _ in range(3)
-        )
+        usual_seconds = min(_seconds(workload, self.exercise.right) for _ in range(TIMINGS))
+        allowed = UNNOTICED + SLOWEST * usual_seconds
         try:
             for _ in range(TIMINGS):
                 if (seconds := _seconds(workload, partial(_run, trial))) < allowed:
