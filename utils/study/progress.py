@@ -1,10 +1,12 @@
 """Which exercises a folder's saved notebooks show as solved, and which one is next."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from utils.study.survey import Survey, require_lessons
 from utils.study.work import OPEN, SOLVED, UNCHECKED, WRONG, Work
+
+COLUMNS = "folder", "lesson", "exercises", "solved", "not right", "to check", "note"
 
 
 def progress_report(folder: Path) -> Iterator[str]:
@@ -13,6 +15,8 @@ def progress_report(folder: Path) -> Iterator[str]:
     width = max(map(len, [*survey.current, *survey.renamed])) + 2
     everything = []
     for lesson, outline in survey.current.items():
+        if survey.chosen and lesson not in survey.chosen and not survey.holds(lesson):
+            continue
         if work := survey.work.get(lesson):
             states = _states(work)
             summary = _summary(states)
@@ -32,6 +36,28 @@ def progress_report(folder: Path) -> Iterator[str]:
     if at_hand := [(lesson, number) for lesson, number in unsolved if survey.holds(lesson)]:
         lesson, number = at_hand[0]
         yield f"Next: exercise {number} in {lesson}.ipynb"
+
+
+def class_table(folders: Sequence[Path]) -> list[tuple[str | int, ...]]:
+    """`COLUMNS` for each folder, and each lesson that one of them holds or is meant to hold."""
+    rows: dict[tuple[Path, str], tuple[str | int, ...]] = {}
+    expected = set()
+    for folder in folders:
+        survey = Survey(folder)
+        for lesson, outline in survey.current.items():
+            copies = [(name, work) for name, (of, work) in survey.renamed.items() if of == lesson]
+            name, work = max(copies, key=lambda copy: len(copy[1].answers), default=("", None))
+            note = f"saved as {name}" if work else _absence(survey, lesson)
+            if lesson in survey.work:
+                work, note = survey.work[lesson], f"also saved as {name}" if work else ""
+            states = [*_states(work).values()] if work else [OPEN] * len(outline.tasks)
+            counts = map(states.count, (SOLVED, WRONG, UNCHECKED))
+            rows[folder, lesson] = str(folder), lesson, len(states), *counts, note
+            if work or survey.holds(lesson) or lesson in survey.chosen:
+                expected.add(lesson)
+    if not expected:
+        require_lessons(folders[0])
+    return [row for (_, lesson), row in rows.items() if lesson in expected]
 
 
 def _states(work: Work) -> dict[str, str]:

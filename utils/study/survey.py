@@ -14,6 +14,7 @@ from utils.study.work import Work
 
 ADDING = "adding"  # the record of the lessons that a stopped command has yet to add
 NO_SOLUTIONS = "no-solutions"  # and of those that this folder gets without their solutions
+CHOSEN = "chosen"  # and of the only ones that it is meant to hold
 # Folded code, which is what a solution is in every language.
 _SOLUTION = re.compile(r"<details>(?:(?!</details>).)*?```.*?</details>\s*", re.DOTALL)
 
@@ -24,8 +25,9 @@ class Survey:
     def __init__(self, folder: Path, language: str = "en") -> None:
         self.folder, self.language = folder, language
         originals = {path.stem: path for path in find_lessons()}
-        english = {name: edition(path, "en") for name, path in originals.items()}
         self.editions = {name: edition(path, language) for name, path in originals.items()}
+        english = {n: edition(path, "en") for n, path in originals.items() if language != "en"}
+        english = english or self.editions
         self.current = {name: outline_of(self.editions[name], english[name]) for name in originals}
         released, recorded = list(courses_in(RELEASED).values()), courses_in(folder / RECORDS)
         self._courses = [*released, *recorded.values(), self.current]
@@ -46,6 +48,7 @@ class Survey:
             if notebook := cells.parse(self.saved[lesson]):
                 version = re.fullmatch("[0-9a-f]{64}", read_record(folder, lesson))
                 self.work[lesson] = self._work(notebook, lesson, version[0] if version else "")
+        self.chosen = [n for n in originals if n in read_record(folder, CHOSEN).split()]
         self.without_solutions = self._without_solutions(earlier)
         for lesson in self.without_solutions:
             _remove_solutions(self.editions[lesson])
@@ -88,6 +91,8 @@ class Survey:
 
         A folder that lacks just one lesson of its release has most likely lost it.
         """
+        if self.chosen:
+            return [lesson for lesson in self.chosen if not self.holds(lesson)]
         plain = {n: w.origin.version for n, w in self.work.items() if not self.customized(n, w)}
         wanted = {n for n, work in self.renamed.values() if not self.customized(n, work)}
         wanted.update(read_record(self.folder, ADDING).split())
