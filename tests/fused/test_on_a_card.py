@@ -48,7 +48,12 @@ def knows_the_topics(vectors):
 
 
 @every_model_with_its_floors
-def test_the_defaults_reach_the_compiled_back_ends_floors(course, model, wordsim, analogies):
+@pytest.mark.parametrize("t4_tiles", [False, True])
+def test_the_defaults_reach_the_compiled_back_ends_floors(
+    course, model, wordsim, analogies, t4_tiles, monkeypatch
+):
+    if t4_tiles:
+        monkeypatch.setattr("utils.training.fused.word2vec.has_matrix_units", lambda device: False)
     vectors = fused(course, model)
     assert score_similarity(vectors).spearman >= wordsim
     assert score_analogies(vectors).accuracy >= analogies
