@@ -23,6 +23,7 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on the PATH")
 PATIENCE = 180_000  # milliseconds
 LESSON = "02_adagrad.ipynb"
+WIN = "restore(shadow, adagrad"
 # It waits for a file, so that the notebook can be saved while its bar is showing.
 SLOW_LOOP = """\
 import os, time
@@ -34,18 +35,18 @@ for _ in progress_bar(range(1), desc="waiting"):
 
 @pytest.fixture
 def folder(tmp_path):
-    """Lesson 2 is cut down to its rule, a check of it, two figures and an exercise."""
+    """Lesson 2 is cut down to its turn, a claim, three figures and an exercise."""
     (folder := tmp_path / "mine").mkdir()
     shutil.copy(NOTEBOOKS / LESSON, folder)
     with editing(folder / LESSON) as cells:
         code = [cell for cell in cells if cell.cell_type == "code"]
-        wanted = ["start_lesson(", "def adagrad(", "live(explore"]
+        wanted = ["start_lesson(", "%%exercise 2.1", 'check("2.1")', WIN, "live(look_inside"]
         kept = [next(cell for cell in code if part in cell.source) for part in wanted]
         claim = new_code_cell('claim(descend(bowl, adagrad, lr=2)[-1].norm() < 1, "it arrives")')
         animation = next(cell for cell in code if "Animation: " in str(cell.outputs))
         animation.source = "# as saved"
-        exercise = position(cells, "%%exercise 2.1")
-        cells[1:] = [*kept, claim, animation, *cells[exercise : exercise + 3]]
+        exercise = position(cells, "%%exercise 2.2")
+        cells[1:] = [animation, *kept, claim, *cells[exercise : exercise + 3]]
         cells.append(new_code_cell(SLOW_LOOP))
     return folder
 
@@ -78,7 +79,7 @@ def page():
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
         # Tall enough for the whole lesson, since JupyterLab only draws the cells in view.
-        page = browser.new_page(viewport={"width": 1000, "height": 2200})
+        page = browser.new_page(viewport={"width": 1000, "height": 2800})
         page.set_default_timeout(PATIENCE)
         yield page
         browser.close()
@@ -114,32 +115,49 @@ def save(page):
 
 def move_a_slider(page):
     image = page.locator("img.widget-image")
-    before = image.get_attribute("src")
-    page.locator(".noUi-handle").first.press("ArrowRight")
+    before, handle = image.get_attribute("src"), page.locator(".noUi-handle").first
+    page.get_by_text("| Idle").wait_for()  # the end of Run All may take the focus
+    handle.press("ArrowRight")
+    playwright.expect(handle).to_have_attribute("aria-valuenow", "3.0")
     playwright.expect(image).not_to_have_attribute("src", before, timeout=PATIENCE)
 
 
-def answer_with_a_tensor_under_an_edited_rule(page, rule):
+def take_the_turn(page, squares, verdict):
+    """Returns the figure that the lesson then draws."""
+    rule = (
+        "%%exercise 2.1 write-adagrad\n"
+        "def adagrad(x, g, state, *, lr, eps=1e-6):\n"
+        f"    state.s = {squares}\n"
+        "    return x - lr * g / (state.s + eps).sqrt()"
+    )
+    before = picture_under(page, WIN).get_attribute("src")
+    run_cell(page, "def adagrad(", rule)
+    run_cell(page, 'check("2.1")')
+    page.get_by_text(verdict).wait_for()
+    run_cell(page, WIN)
+    picture = picture_under(page, WIN)
+    playwright.expect(picture).not_to_have_attribute("src", before, timeout=PATIENCE)
+    return picture.get_attribute("src")
+
+
+def answer_with_a_tensor(page, claim, verdict):
     answer = (
-        "%%exercise 2.1\n"
+        "%%exercise 2.2\n"
         "x = torch.zeros(1); state = State(x)\n"
         "steps = [x - adagrad(x, x + 3, state, lr=0.5) for _ in range(100)]\n"
         "hundredth_step = steps[-1]"
     )
-    for code, claim, verdict in [
-        (
-            rule.replace("state.s + g * g", "state.s + 999 * g * g"),
-            "✗",
-            "differs from the course's",
-        ),
-        (rule, "✓", "✓ Exercise 2.1: correct"),
-    ]:
-        run_cell(page, "def adagrad(", code)
-        run_cell(page, "it arrives")
-        page.get_by_text(f"{claim} it arrives").wait_for()
-        run_cell(page, "hundredth_step =", answer)
-        run_cell(page, 'check("2.1")')
-        page.get_by_text(verdict).wait_for()
+    run_cell(page, "it arrives")
+    page.get_by_text(f"{claim} it arrives").wait_for()
+    run_cell(page, "hundredth_step =", answer)
+    run_cell(page, 'check("2.2")')
+    page.get_by_text(verdict).wait_for()
+
+
+def progress_of(page, folder, capsys):
+    save(page)
+    assert main(["progress", str(folder)]) == 0
+    return re.search(r"02_adagrad +(.*)", capsys.readouterr().out)[1]
 
 
 def watch_an_animation(page):
@@ -168,7 +186,15 @@ def test_work_save_restart_and_come_back(folder, lab_address, page, capsys):
     bar.wait_for(state="detached")
 
     move_a_slider(page)
-    answer_with_a_tensor_under_an_edited_rule(page, read(folder / LESSON).cells[2].source)
+    untouched = picture_under(page, WIN).get_attribute("src")
+    warning = page.locator(".jp-CodeCell", has_text=WIN).get_by_text("not right yet")
+    take_the_turn(page, "state.s + g", "add up the squares of the gradients")
+    assert warning.is_visible()
+    assert re.fullmatch(r"0 of \d solved; not right yet: 2.1", progress_of(page, folder, capsys))
+    answer_with_a_tensor(page, "✗", "differs from the course's")
+    assert take_the_turn(page, "state.s + g**2", "✓ Exercise 2.1: correct") == untouched
+    assert not warning.is_visible()
+    answer_with_a_tensor(page, "✓", "✓ Exercise 2.2: correct")
     solution = page.locator("p", has_text="Only the 100 gradients count")
     assert not solution.is_visible()
     page.locator("summary", has_text="Solution").click()
@@ -180,22 +206,18 @@ def test_work_save_restart_and_come_back(folder, lab_address, page, capsys):
         page.get_by_role("button", name="Confirm Kernel Restart").click()
     assert "Error displaying" not in page.inner_text("body")
     page.reload()
-    page.get_by_text("✓ Exercise 2.1: correct").wait_for()
-    picture_under(page, "live(explore").wait_for()
+    page.get_by_text("✓ Exercise 2.2: correct").wait_for()
+    picture_under(page, "live(look_inside").wait_for()
     assert not re.search("Error displaying|Loading widget|No renderer", page.inner_text("body"))
     page.get_by_text("| Idle").wait_for()
     run_cell(page, "hundredth_step =")  # too early: the kernel is new
     page.get_by_text("Run the cells above first").wait_for()
-    run_cell(page, 'check("2.1")')
-    page.get_by_text("✓ Exercise 2.1: correct. That is the saved verdict.").wait_for()
-    save(page)
-    assert main(["progress", str(folder)]) == 0
-    assert re.search(r"02_adagrad +1 of \d solved\n", capsys.readouterr().out)
+    run_cell(page, 'check("2.2")')
+    page.get_by_text("✓ Exercise 2.2: correct. That is the saved verdict.").wait_for()
+    assert re.fullmatch(r"2 of \d solved", progress_of(page, folder, capsys))
 
-    editor_of(page, "hundredth_step =").fill("%%exercise 2.1\nhundredth_step = 3")
-    save(page)
-    assert main(["progress", str(folder)]) == 0
-    assert re.search(r"02_adagrad +0 of \d solved; to check: 2.1\n", capsys.readouterr().out)
+    editor_of(page, "hundredth_step =").fill("%%exercise 2.2\nhundredth_step = 3")
+    assert re.fullmatch(r"1 of \d solved; to check: 2.2", progress_of(page, folder, capsys))
 
 
 def test_work_is_saved_even_where_ctrl_s_does_nothing(folder, lab_address, page):

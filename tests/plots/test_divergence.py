@@ -7,7 +7,6 @@ import pytest
 import torch
 
 from utils.lessons.adadelta.figures import plot_bands
-from utils.lessons.adagrad.figures import plot_word_rates
 from utils.lessons.start import _show_warning
 from utils.lessons.subsampling.figures import plot_agreement, plot_resampled
 from utils.optim import bowl, descend
@@ -28,7 +27,6 @@ RUINED = {
     "empty log axis": lambda: plot_lines({"mine": [NAN] * 3}, yscale="log", title=""),
     "spread": lambda: plot_spread({"mine": [NAN, np.inf]}, xscale="log", title=""),
     "bands": lambda: plot_bands({"mine": [[NAN]] * 2}, x=[1, 2], xscale="log", title=""),
-    "dots": lambda: plot_word_rates([1, 2], [NAN, NAN], {"a": 0}, limit=9, title=""),
     "histogram": lambda: plot_resampled([NAN] * 9, title=""),
     "scatter": lambda: plot_agreement({("a", "b"): 1}, {("a", "b"): NAN}, [], title=""),
 }

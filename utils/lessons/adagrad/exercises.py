@@ -6,11 +6,49 @@ import torch
 from torch import Tensor
 
 from utils.exercises.judging import Exercise
-from utils.exercises.observers import on_device, on_inputs, paths_with
+from utils.exercises.observers import on_device, on_inputs, one_large_step, paths_with
 from utils.optim.rules import adagrad
 from utils.optim.state import Rule, State
 
 _WHOLE_WAY = sum(0.5 / count**0.5 for count in range(1, 101))
+_paths = paths_with({"lr": 0.5, "eps": 1e-6}, {"lr": 1.5, "eps": 0.1})
+
+
+def _rule(
+    total: Callable[[Tensor, Tensor], Tensor] = lambda s, g: s + g * g,
+    divisor: Callable[..., Tensor] = lambda old, new, eps: torch.sqrt(new + eps),
+) -> Rule:
+    """AdaGrad, with another `total(old s, g)` or `divisor(old s, new s, ε)`."""
+
+    def rule(x: Tensor, g: Tensor, state: State, *, lr: float, eps: float) -> Tensor:
+        old, state.s = state.s, total(state.s, g)
+        return x - lr / divisor(old, state.s, eps) * g
+
+    return rule
+
+
+_SLIPS = [
+    (
+        _rule(lambda s, g: g * g),
+        "s holds only the newest square. Add to the old `state.s`, and store the sum there.",
+    ),
+    (_rule(lambda s, g: s + g.abs()), "s should add up squares, not sizes."),
+    (_rule(lambda s, g: s + g), "s should add up the squares of the gradients."),
+    (_rule(lambda s, g: s + (g * g).sum()), "Now all coordinates share one s. Each needs its own."),
+    (_rule(divisor=lambda old, new, eps: new + eps), "A root is missing."),
+    (
+        _rule(divisor=lambda old, new, eps: new.sqrt() + eps),
+        "That is torch's convention. Where does this lesson put ε?",
+    ),
+    (
+        _rule(divisor=lambda old, new, eps: new.sqrt()),
+        "ε is missing. What would happen to a coordinate whose gradient is still 0?",
+    ),
+    (
+        _rule(divisor=lambda old, new, eps: torch.sqrt(old + eps)),
+        "Your first step is huge, because you divide by the old s. Update it first.",
+    ),
+]
 
 
 def _on_batches(answer: Callable[..., Tensor]) -> list[Tensor]:
@@ -47,6 +85,14 @@ def _matrix_rule(power: float = -0.5, sign: int = -1, memory: int = 1) -> Rule:
 
 
 EXERCISES = {
+    "write-adagrad": Exercise(
+        "adagrad",
+        turn=True,
+        observe=_paths,
+        workload=one_large_step(lr=0.3, eps=1e-16),
+        right=adagrad,
+        mistakes=_SLIPS,
+    ),
     "hundredth-step": Exercise(
         "hundredth_step",
         right=0.05,
@@ -89,6 +135,13 @@ EXERCISES = {
             ),
             (lambda g, lr, eps: lr / ((g * g).cumsum(0) + eps), "A root is missing."),
         ],
+    ),
+    "repair-adagrad-sign": Exercise(
+        "repaired_adagrad",
+        observe=_paths,
+        right=adagrad,
+        buggy=_rule(divisor=lambda old, new, eps: -torch.sqrt(new + eps)),
+        mistakes=_SLIPS,
     ),
     "repair-adagrad-batch": Exercise(
         "batch_step",

@@ -1,35 +1,37 @@
-"""Figures of AdaGrad on a turned bowl, and on common and rare words."""
+"""Figures of AdaGrad on the photograph, on common and rare words, and on a turned bowl."""
 
 from collections.abc import Mapping
 
 import numpy as np
+from matplotlib.colors import LogNorm
 from torch import Tensor
 
 from utils.optim import Bowl
+from utils.optim.photograph import light
 from utils.plots.animation import Animation
-from utils.plots.axes import write_at
+from utils.plots.axes import legend_below
 from utils.plots.charts import Series, as_array, draw_lines
-from utils.plots.colours import COLOURS, GUIDE, line_styles
+from utils.plots.colours import GUIDE, line_styles
 from utils.plots.paths import draw_heights, draw_paths
 from utils.plots.picture import Picture, panels
 
 
 def plot_turned(
-    problem: Bowl, paths: Mapping[str, Tensor], *, title: str, guides: Series | None = None
+    problem: Bowl, paths: Mapping[str, Tensor], *, title: str, guides: Series
 ) -> Picture:
     """Like `plot_paths`, but to scale, so that angles are true. `guides` are losses to compare."""
-    picture, (above, losses) = panels(2, title, height=4)
+    picture, (above, losses) = panels(2, title, width=7.5, height=3.8)
     draw_paths(above, problem, paths)
     above.set_aspect("equal")
     draw_heights(losses, problem, paths)
-    if guides:
-        draw_lines(losses, {}, guides=guides, legend="best")
+    draw_lines(losses, {}, guides=guides)
+    legend_below(picture, losses.lines, columns=3)
     return picture
 
 
 def animate_weights(counts: Tensor, paths: Mapping[str, Tensor], *, title: str) -> Animation:
     """A panel for each path, which has a row for each step and a column for each word."""
-    picture, axes = panels(len(paths), title, sharey=True)
+    picture, axes = panels(len(paths), title, width=7.5, sharey=True)
     random, examples = np.random.default_rng(0), as_array(counts)
     octaves = np.log2(examples).astype(int)  # sampled alike, or the rare words would hide the rest
     shown = np.concatenate(
@@ -58,19 +60,19 @@ def animate_weights(counts: Tensor, paths: Mapping[str, Tensor], *, title: str) 
     return Animation(picture, show, len(steps), seconds=6)
 
 
-def plot_word_rates(
-    counts: Tensor, rates: Tensor, marked: Mapping[str, int], *, limit: float, title: str
-) -> Picture:
-    """A dot for each word's AdaGrad rate; `marked` gives the position of each word to name."""
-    picture, (ax,) = panels(1, title, height=4)
-    x, y = as_array(counts), as_array(rates)
-    ax.plot(x, y, ".", color=COLOURS["adagrad"], alpha=0.3, mew=0)
-    backing = {"boxstyle": "round,pad=0.15", "facecolor": "white", "linewidth": 0, "alpha": 0.85}
-    for word, i in marked.items():
-        ax.plot(x[i], y[i], "o", color="black", ms=4)
-        write_at(ax, word, (x[i], y[i]), (5, 5), bbox=backing)
-    draw_lines(ax, {}, guides={"SGD's limit": limit}, legend="lower left")
-    ax.set(xscale="log", xlabel="examples of the word")
-    ax.set(yscale="log", ylabel="its learning rate at the end")
-    ax.margins(x=0.13, y=0.1)
+def plot_pixel_rates(rates: Tensor, *, title: str) -> Picture:
+    """The rates as a picture, and each column's typical rate beside the ideal one."""
+    picture, (pixels, columns) = panels(2, title, width=7.5, height=3.5)
+    image = pixels.imshow(as_array(rates), "magma", norm=LogNorm(0.3, 2e4), interpolation="nearest")
+    picture.colorbar(image, ax=pixels, shrink=0.8, format="{x:,g}")
+    pixels.set(xticks=[], yticks=[], title="each pixel's rate", xlabel="full light → deep shadow")
+    draw_lines(
+        columns,
+        {"AdaGrad": rates.median(dim=0).values},
+        guides={"1/λ": 1 / light**2},
+        title="each column's median",
+        xlabel="column",
+        ylabel="rate",
+        yscale="log",
+    )
     return picture
