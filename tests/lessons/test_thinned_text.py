@@ -1,9 +1,10 @@
 import numpy as np
 import torch
 
-from utils.lessons.subsampling.thinned_text import join_epochs, quick_skipgram
+from utils.lessons.subsampling.thinned_text import join_epochs, pair_count, quick_skipgram
 from utils.text import Corpus
 from utils.text.stream import token_stream
+from utils.text.windows import windows
 
 CORPUS = Corpus.from_lines([["a", "b", "a"], ["c"], ["b", "a"]])
 
@@ -16,7 +17,12 @@ def test_epochs_follow_each_other_and_no_line_runs_into_the_next():
     assert np.allclose(text.frequencies, CORPUS.frequencies)
 
 
+def test_pairs_are_counted_as_windows_cuts_them():
+    for m in (1, 2, 5):
+        assert pair_count(CORPUS, m) == windows(*token_stream(CORPUS), m)[2].sum()
+
+
 def test_a_text_with_no_token_left_gives_nan():
     ids, lines = token_stream(CORPUS)
-    vectors = quick_skipgram(join_epochs(CORPUS, [(ids[:0], lines[:0])]), lr=0.1, seed=0)
+    vectors = quick_skipgram(join_epochs(CORPUS, [(ids[:0], lines[:0])]), m=5, seed=0)
     assert vectors.words == CORPUS.words and np.isnan(vectors.matrix).all()

@@ -15,6 +15,7 @@ from utils.models.negative_sampling import (
     cbow_ns_loss,
     negative_sampling_gradients,
     negative_sampling_loss,
+    negative_sampling_step,
     skipgram_ns_loss,
 )
 from utils.models.runner import fit, minibatches, random_table
@@ -96,6 +97,15 @@ def test_negative_sampling_gradients_equal_autograd(batch):
     vectors = normal((*batch, 4), (*batch, 4), (*batch, 3, 4))
     expected = grad(negative_sampling_loss(*vectors).sum(), vectors)
     assert_close(negative_sampling_gradients(*vectors), expected)
+
+
+def test_a_step_is_sgd_on_the_summed_loss_even_where_words_repeat():
+    v, u = normal((4, 3), (4, 3))
+    batch = [torch.tensor(ids) for ids in ([2, 0, 2], [1, 1, 3], [[0, 0], [3, 1], [0, 2]])]
+    by_v, by_u = grad(3 * skipgram_ns_loss(v, u, *batch), (v, u))
+    expected = v - 0.1 * by_v, u - 0.1 * by_u
+    negative_sampling_step(v.detach(), u.detach(), *batch, 0.1)
+    assert_close((v, u), expected)
 
 
 def test_negative_sampling_losses_are_binary_cross_entropies():

@@ -41,6 +41,10 @@ def test_the_first_and_last_ticket_go_to_words_that_have_a_chance(monkeypatch):
     assert draw_noise(table, (2,), random_generator(0)).tolist() == [1, 2]
 
 
+def test_chances_that_fall_short_of_one_still_draw_only_real_words():
+    assert draw_noise(noise_table(np.array([0.1, 0.1])), (100,), random_generator(0)).max() == 1
+
+
 def test_subsampling_drops_each_word_with_its_chance():
     n, p = 20_000, discard(zipf(30), t=0.02)
     ids = torch.arange(30).repeat(n)

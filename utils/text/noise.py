@@ -22,4 +22,4 @@ def noise_table(p: NDArray[np.float64], device: torch.device | str = "cpu") -> T
 def draw_noise(table: Tensor, shape: tuple[int, ...], generator: torch.Generator) -> Tensor:
     """Draw tickets, and look up the word that holds each."""
     tickets = torch.randint(TICKETS, shape, generator=generator, device=table.device)
-    return torch.searchsorted(table, tickets, right=True)
+    return torch.searchsorted(table[:-1], tickets, right=True)  # the last word holds all the rest

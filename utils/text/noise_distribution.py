@@ -5,6 +5,6 @@ from numpy.typing import NDArray
 
 
 def noise_distribution(frequency: NDArray[np.float64], power: float = 0.75) -> NDArray[np.float64]:
-    """P(w), in proportion to f(w) ** power: words in the ratio 16 to 1 get 8/9 and 1/9."""
+    """Each word's chance of being drawn as noise: frequencies 16/17 and 1/17 give 8/9 and 1/9."""
     weight = frequency**power
     return weight / weight.sum()

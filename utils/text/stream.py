@@ -13,7 +13,10 @@ def token_stream(corpus: Corpus, device: torch.device | str = "cpu") -> tuple[Te
 
 
 def survives(ids: Tensor, p_discard: Tensor, generator: torch.Generator) -> Tensor:
-    """Toss a coin for each token: False with the chance `p_discard` of its word."""
+    """Toss a coin for each token, and return True for those that stay.
+
+    `ids` holds the word id of each token. `p_discard` holds one chance for each word.
+    """
     return torch.rand(ids.shape, generator=generator, device=ids.device) >= p_discard[ids]
 
 

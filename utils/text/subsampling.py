@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 
 def discard(frequency: NDArray[np.float64], t: float = 1e-4) -> NDArray[np.float64]:
-    """The chance that one occurrence of a word is dropped, given its share of all tokens.
+    """For each word, the chance that one of its tokens is dropped.
 
-    A word 100 times as frequent as t keeps 1 occurrence in 10; one rarer than t keeps them all.
+    `frequency` is a NumPy array. Frequencies of t / 2, 4 t and 100 t give 0, 0.5 and 0.9.
     """
     return np.maximum(1 - np.sqrt(t / frequency), 0)

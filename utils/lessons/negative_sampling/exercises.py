@@ -1,39 +1,89 @@
 """Checks for lesson 9, negative sampling."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from math import log
 from typing import Any
 
+import numpy as np
+import torch
 from torch import Tensor
+from torch.nn.functional import logsigmoid
 
+from utils.device import random_generator
 from utils.exercises.judging import Exercise
 from utils.exercises.observers import on_device, on_device_inputs, on_inputs, random_numbers
-from utils.models.negative_sampling import negative_sampling_gradients
+from utils.models.negative_sampling import (
+    negative_sampling_gradients,
+    negative_sampling_loss,
+    negative_sampling_step,
+)
+from utils.text.noise import noise_distribution
+
+Answer = Callable[..., Any]
 
 _SCORES_AND_NOISE = [(random_numbers(n), random_numbers(2, n)[0].softmax(0)) for n in (3, 7)]
+_FREQUENCIES = on_inputs(np.array([16, 1]) / 17, (np.array([0.6, 0.25, 0.1, 0.05]), 0.5))
+_NO_LOOP = (
+    "Treat all pairs at once. `v_c[:, None, :]` has the shape (B, 1, d), so it can be multiplied "
+    "by all of `u_noise`, and `.sum(-1)` then gives every noise score."
+)
 
 
-def _normalised(weights: Tensor) -> Tensor:
+def _normalised(weights: Any) -> Any:
     return weights / weights.sum()
 
 
-def _on_steps(answer: Callable[..., object]) -> list[object]:
-    """Distinct noise words, a repeated one, and one that is also the context word."""
-    cases = [(0, 1, [2, 3, 4], 0.1), (2, 0, [4, 1, 4, 4], 0.5), (1, 3, [3, 0], 0.2)]
-    return [
-        answer(*random_numbers(2, 5, 3), c, o, on_device(noise), lr) for c, o, noise, lr in cases
-    ]
+def _on_pairs(answer: Answer, *, autograd: bool = False) -> list[Any]:
+    """The lesson's worked pair, then a batch whose B, K and d all differ."""
+    worked = [on_device(rows) for rows in ([[2.0, 0]], [[-0.25, 1.5]], [[[1.0, -1], [-1, -1]]])]
+    batch = [random_numbers(4, 3), random_numbers(4, 3, seed=1), random_numbers(4, 5, 3)]
+    return [answer(*(rows.requires_grad_(autograd) for rows in case)) for case in (worked, batch)]
 
 
-def _step(push: Callable[..., Tensor] = lambda u, k, move: u.index_add(0, k, move)) -> Any:
-    """A step in which `push(u, noise, their moves)` moves the noise words."""
+def _on_steps(answer: Answer) -> list[Any]:
+    """One pair, then a batch in which words repeat."""
+    cases = [([0], [1], [[2, 3]], 0.1), ([2, 0, 2], [1, 1, 3], [[4, 4], [3, 0], [4, 2]], 0.5)]
+    return [answer(*random_numbers(2, 5, 3), *map(on_device, ids), lr) for *ids, lr in cases]
 
-    def step(v: Tensor, u: Tensor, c: int, o: int, noise: Tensor, lr: float) -> Any:
+
+@cache
+def _batch(device: torch.device) -> tuple[Tensor, ...]:
+    """Tables and word ids of the lesson's size."""
+    words, generator = 32_000, random_generator(0, device)
+    v, u = 0.1 * torch.randn(2, words, 48, generator=generator, device=device)
+    ids = torch.randint(words, (7, 2048), generator=generator, device=device)
+    return v, u, ids[0], ids[1], ids[2:].T.contiguous()
+
+
+def _on_a_batch_of_rows(answer: Answer) -> None:
+    v, u, centres, contexts, noise = _batch(on_device(0).device)
+    answer(v[centres], u[contexts], u[noise])
+
+
+def _loss(combine: Callable[[Tensor, Tensor], Tensor]) -> Answer:
+    """`combine` makes the losses from the real scores and the noise scores."""
+    return lambda v_c, u_o, u_noise: combine((u_o * v_c).sum(-1), (u_noise * v_c[:, None]).sum(-1))
+
+
+def _gradients(real_label: int = 1, noise_label: int = 0, noise_share: int = 1) -> Answer:
+    def gradients(v_c: Tensor, u_o: Tensor, u_noise: Tensor) -> tuple[Tensor, ...]:
+        e_o = (u_o * v_c).sum(-1, keepdim=True).sigmoid() - real_label
+        e_k = (u_noise * v_c[:, None]).sum(-1, keepdim=True).sigmoid() - noise_label
+        return e_o * u_o + noise_share * (e_k * u_noise).sum(1), e_o * v_c, e_k * v_c[:, None]
+
+    return gradients
+
+
+def _step(adds_up: tuple[bool, ...] = (True, True, True), noise_sign: int = 1) -> Answer:
+    """`adds_up` says whether repeated centre, context and noise words get all their moves."""
+
+    def step(v: Tensor, u: Tensor, c: Tensor, o: Tensor, noise: Tensor, lr: float) -> Any:
         by_v_c, by_u_o, by_u_noise = negative_sampling_gradients(v[c], u[o], u[noise])
-        v[c] -= lr * by_v_c
-        u[o] -= lr * by_u_o
-        return v, push(u, noise, -lr * by_u_noise)
+        moves = [(v, c, by_v_c), (u, o, by_u_o), (u, noise, noise_sign * by_u_noise)]
+        for (table, ids, gradient), adds in zip(moves, adds_up, strict=True):
+            table.index_put_((ids,), (0 if adds else table[ids]) - lr * gradient, accumulate=adds)
+        return v, u
 
     return step
 
@@ -48,6 +98,113 @@ def _mean_questions(counts: list[int], arrange: Callable[[list[int]], list[int]]
 
 
 EXERCISES = {
+    "negative-sampling-loss": Exercise(
+        "negative_sampling_loss",
+        turn=True,
+        observe=partial(_on_pairs, autograd=True),
+        right=negative_sampling_loss,
+        mistakes=[
+            (
+                _loss(lambda real, noise: -logsigmoid(real) - logsigmoid(noise).sum(-1)),
+                "You treat the noise pairs as real. Which sign does a noise score get inside σ?",
+            ),
+            (
+                _loss(lambda real, noise: -logsigmoid(real) + logsigmoid(noise).sum(-1)),
+                "The minus sign of a noise score belongs inside σ, and another before the log.",
+            ),
+            (
+                _loss(lambda real, noise: -logsigmoid(real) - logsigmoid(-noise).mean(-1)),
+                "You average over the noise words. The formula adds them up.",
+            ),
+            (
+                _loss(lambda real, noise: -logsigmoid(real) - logsigmoid(-noise.sum(-1))),
+                "You add up the noise scores. Each is a question of its own, so add their losses.",
+            ),
+            (
+                _loss(lambda real, noise: -logsigmoid(real) - logsigmoid(-noise).sum()),
+                "Each pair is charged for the noise of the whole batch. Sum over one axis only.",
+            ),
+        ],
+        rtol=1e-3,
+        workload=_on_a_batch_of_rows,
+        slow_hint=_NO_LOOP,
+    ),
+    "noise-distribution": Exercise(
+        "noise_distribution",
+        turn=True,
+        observe=_FREQUENCIES,
+        right=noise_distribution,
+        mistakes=[
+            (lambda f, power=0.75: f**power, "Your chances do not add up to 1."),
+            (
+                lambda f, power=0.75: _normalised(f * power),
+                "A common factor cancels in the division. A power is written `**`.",
+            ),
+            (lambda f, power=0.75: noise_distribution(f), "Your result ignores `power`."),
+        ],
+    ),
+    "negative-sampling-gradients": Exercise(
+        "negative_sampling_gradients",
+        turn=True,
+        observe=_on_pairs,
+        right=negative_sampling_gradients,
+        mistakes=[
+            (_gradients(real_label=0), "The real pair's error is σ minus the right answer, 1."),
+            (_gradients(noise_label=1), "For a noise pair the right answer is 0, not 1."),
+            (_gradients(noise_share=0), "The noise words are missing from the gradient by `v_c`."),
+            (
+                _gradients(noise_share=-1),
+                "In the gradient by `v_c`, add the noise terms. The errors carry the signs.",
+            ),
+            (
+                lambda *rows: tuple(-g for g in negative_sampling_gradients(*rows)),
+                "All signs are flipped. An error is the model's answer minus the right answer.",
+            ),
+        ],
+        rtol=1e-4,
+        workload=_on_a_batch_of_rows,
+        slow_hint=_NO_LOOP,
+    ),
+    "negative-sampling-step": Exercise(
+        "negative_sampling_step",
+        turn=True,
+        observe=_on_steps,
+        right=negative_sampling_step,
+        mistakes=[
+            *(
+                (
+                    _step(adds_up),
+                    "A word that occurs twice in the batch gets only one of its moves. "
+                    "`-=` overwrites, while `index_add_` adds them all.",
+                )
+                for adds_up in [(False, False, False), (True, True, False)]
+            ),
+            (
+                lambda v, u, c, o, noise, lr: negative_sampling_step(v, u, c, o, noise, -lr),
+                "Your step goes uphill. `index_add_` adds, so give it `-lr` times the gradient.",
+            ),
+            (_step(noise_sign=-1), "The noise words are pulled in. Subtract their gradient too."),
+            (_step(noise_sign=0), "The noise words do not move at all."),
+        ],
+        hint="Work out all three gradients first, and only then change the matrices.",
+        rtol=1e-4,
+        workload=lambda step: step(*_batch(on_device(0).device), 1e-4),
+        slow_hint="One call of `index_add_` moves the rows of all pairs. For the noise words, "
+        "give it `noise.flatten()` and their gradients after `.flatten(0, 1)`.",
+    ),
+    "repair-noise-weights": Exercise(
+        "noise_chances",
+        observe=on_inputs(np.array([16, 1]), np.array([810, 160, 10, 10])),
+        right=noise_distribution,
+        buggy=lambda counts: _normalised(counts) ** 0.75,
+        mistakes=[
+            (_normalised, "They add up to 1 now, but the power is gone."),
+            (
+                lambda counts: counts**0.75 / counts.sum(),
+                "You divide by the sum of the counts. Which numbers must add up to 1?",
+            ),
+        ],
+    ),
     "first-pair-loss": Exercise(
         "first_loss",
         right=16 * log(2),
@@ -85,23 +242,6 @@ EXERCISES = {
             (lambda s, p: _normalised(s.exp() / p), "Should a common word gain or lose?"),
             (lambda s, p: _normalised(s.sigmoid()), "σ is the chance of real, not of this word."),
             (lambda s, p: _normalised(p * s.sigmoid()), "What undoes a log: σ, or something else?"),
-        ],
-    ),
-    "repair-sparse-step": Exercise(
-        "sgd_step",
-        observe=_on_steps,
-        right=_step(),
-        buggy=_step(lambda u, k, move: u.index_put((k,), u[k] + move)),
-        mistakes=[
-            (
-                _step(lambda u, k, move: u.index_add(0, k, -move)),
-                "Now the noise words are pulled toward the centre word. Check the sign.",
-            ),
-            (
-                lambda v, u, c, o, noise, lr: _step()(v, u, c, o, noise.unique(), lr),
-                "A word that is drawn twice counts twice in the loss. Keep both draws.",
-            ),
-            (_step(lambda u, k, move: u), "Now the noise words do not move at all."),
         ],
     ),
     "huffman-questions": Exercise(

@@ -7,12 +7,43 @@ from random import Random
 from typing import Any
 
 import numpy as np
+import torch
+from torch import Tensor
 
+from utils.device import random_generator
 from utils.exercises.judging import Exercise
-from utils.exercises.observers import on_inputs
+from utils.exercises.observers import on_device, on_inputs
+from utils.exercises.trials import Unusable
+from utils.language import translate
+from utils.text.stream import survives
+from utils.text.subsampling import discard
 
 Lines = list[list[str]]
 Pair = tuple[str, str]
+
+
+def _on_tokens(answer: Callable[..., Tensor]) -> list[object]:
+    """The share of each word that stays, and whether a second epoch gets new coins."""
+    results: list[object] = []
+    for chances in ([0.9, 0.6, 0.0], [0.25, 1.0, 0.45, 0.8]):
+        p_discard = on_device(chances)
+        ids = torch.arange(len(chances), device=p_discard.device).repeat(20_000)
+        generator = random_generator(0, ids.device)
+        first, second = (answer(ids.clone(), p_discard, generator) for _ in range(2))
+        if first.dtype != torch.bool:
+            raise Unusable(translate("Return True or False for each token, as a comparison does."))
+        results += [first.reshape(20_000, -1).float().mean(0), not first.equal(second)]
+    return results
+
+
+def _on_many_tokens(answer: Callable[..., Tensor]) -> None:
+    p_discard = on_device([0.9, 0.6, 0.0])
+    ids = torch.arange(3, device=p_discard.device).repeat(30_000)
+    answer(ids, p_discard, random_generator(0, ids.device))
+
+
+def _coins(like: Tensor, generator: torch.Generator) -> Tensor:
+    return torch.rand(like.shape, generator=generator, device=like.device)
 
 
 def _shares(keep: Callable[[Any, float], Any]) -> Callable[..., Any]:
@@ -26,7 +57,7 @@ def _shares(keep: Callable[[Any, float], Any]) -> Callable[..., Any]:
 
 
 def _keep(f: Any, t: float) -> Any:
-    return np.minimum(np.sqrt(t / f), 1)
+    return 1 - discard(f, t)
 
 
 def _on_a_long_line(answer: Callable[..., Iterable[str]]) -> list[object]:
@@ -70,6 +101,62 @@ def _phrase_scores(lines: Lines, delta: float) -> dict[Pair, float]:
 
 
 EXERCISES = {
+    "discard-chance": Exercise(
+        "discard",
+        turn=True,
+        observe=on_inputs(
+            np.array([0.00005, 0.0004, 0.01]), (np.array([0.9, 0.06, 0.03, 0.01]), 0.02)
+        ),
+        right=discard,
+        mistakes=[
+            (
+                lambda f, t=1e-4: 1 - np.sqrt(t / f),
+                "Your chance is negative for a rare word. Where should it stop?",
+            ),
+            (
+                lambda f, t=1e-4: np.maximum(1 - t / f, 0),
+                "That would make all common words equally common. Where is the square root?",
+            ),
+            (
+                lambda f, t=1e-4: np.minimum(np.sqrt(t / f), 1),
+                "That is the chance of being kept. What is the chance of being dropped?",
+            ),
+            (
+                lambda f, t=1e-4: np.maximum(1 - np.sqrt(f / t), 0),
+                "You drop the rare words and keep the common ones. Which way up is the fraction?",
+            ),
+            (
+                lambda f, t=1e-4: np.max(1 - np.sqrt(t / f), 0),
+                "`np.max` finds the largest entry. `np.maximum` compares each entry with 0.",
+            ),
+            (lambda f, t=1e-4: discard(f), "Your result ignores `t`."),
+        ],
+    ),
+    "toss-coins": Exercise(
+        "survives",
+        turn=True,
+        observe=_on_tokens,
+        right=survives,
+        mistakes=[
+            (
+                lambda ids, p, generator: _coins(ids, generator) < p[ids],
+                "Your True marks the tokens that are dropped. It should mark those that stay.",
+            ),
+            (
+                lambda ids, p, generator: p[ids] < 0.5,
+                "Each word stays everywhere or nowhere. Draw a random number for each token.",
+            ),
+            (
+                lambda ids, p, generator: survives(ids, p, random_generator(0, ids.device)),
+                "Every epoch would drop the same tokens. Use `generator`, and do not seed it.",
+            ),
+        ],
+        hint="Each token needs a random number of its own, to compare with its word's chance.",
+        atol=0.025,
+        workload=_on_many_tokens,
+        slow_hint="`p_discard[ids]` looks up every token's chance at once, and one call of "
+        "`torch.rand` tosses all the coins.",
+    ),
     "surviving-tokens": Exercise(
         "survivors",
         right=2000,

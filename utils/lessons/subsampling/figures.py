@@ -1,126 +1,137 @@
 """Figures for the lesson on subsampling."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from utils.plots.axes import set_axes, write_at
-from utils.plots.charts import Series, as_array, draw_bars, draw_lines, draw_spread
-from utils.plots.colours import CONTEXT, GUIDE, line_styles, named_colour
+from utils.plots.charts import as_array, draw_lines
+from utils.plots.colours import CENTRE, CONTEXT, GUIDE, NOISE
 from utils.plots.picture import Picture, panels
+from utils.plots.sentence import (
+    CENTRE_POSITION,
+    CENTRE_WORD,
+    SENTENCE,
+    draw_sentence,
+    fit_rows,
+    plot_sentences,
+    window_roles,
+)
 from utils.text import Corpus
+from utils.vectors import WordVectors
+from utils.vectors.questions import read_pairs
+from utils.vectors.scores import PAIR_SETS
 
-_BY_RANK: dict[str, Any] = {"xlabel": "rank of the word", "xscale": "log"}
-
-
-def _ranks(corpus: Corpus) -> Any:
-    """A few hundred ranks, evenly spread along a log axis: as smooth as all, and quicker."""
-    return np.unique(np.geomspace(1, len(corpus.words), 400).round().astype(int))
-
-
-def _draw_counts(ax: Axes, corpus: Corpus, counts: dict[str, Any], **options: Any) -> None:
-    ranks = _ranks(corpus)
-    series = {label: values[ranks - 1] for label, values in counts.items()}
-    draw_lines(ax, series, x=ranks, ylabel="count", yscale="log", **_BY_RANK, **options)
+_BAR_ROWS = 4  # the height of a share of 1, in rows of words
+_GAINED = "#009E73"
+_NAMED_PAIRS = [("king", "cabbage"), ("coast", "forest"), ("tiger", "cat"), ("football", "soccer")]
 
 
 def plot_zipf(corpus: Corpus, *, title: str) -> Picture:
-    """Each word's count against its rank, and how much of the text the words up to it fill."""
-    picture, (left, right) = panels(2, title)
-    ranks = _ranks(corpus)
+    """Each word's count against its rank, with words of the sentence marked."""
+    picture, (ax,) = panels(1, title)
+    ranks = np.unique(np.geomspace(1, len(corpus.words), 400).round().astype(int))
     zipf = {"a constant / rank": 1000 * corpus.counts[999] / ranks}
-    _draw_counts(left, corpus, {"measured": corpus.counts}, guides=zipf)
-    for rank in (1, 10, 1000, 10_000):
-        point = (rank, corpus.counts[rank - 1])
-        left.plot(*point, "o", color=GUIDE, ms=4)
-        write_at(left, corpus.words[rank - 1], point, (3, -15), ha="right")
-    left.set_xlim(left=0.4)
-    filled = {"filled": corpus.frequencies.cumsum()[ranks - 1]}
-    ylabel = "share of all tokens up to this rank"
-    draw_lines(right, filled, x=ranks, ylabel=ylabel, ylim=(0, 1.02), percent="y", **_BY_RANK)
-    half = int(np.searchsorted(corpus.frequencies.cumsum(), 0.5)) + 1
-    right.plot([1, half, half], [0.5, 0.5, 0], "--o", color=GUIDE, lw=1, ms=5, markevery=[1])
-    write_at(right, f"50%: {half} words", (half, 0.5), (8, -10))
+    axes: dict[str, Any] = {"xlabel": "rank of the word", "xscale": "log", "yscale": "log"}
+    draw_lines(ax, {"measured": corpus.counts[ranks - 1]}, x=ranks, guides=zipf, **axes)
+    for word in ("the", "a", "that", CENTRE_WORD, "keyboard"):
+        point = (corpus.index[word] + 1, corpus.counts[corpus.index[word]])
+        colour = CENTRE if word == CENTRE_WORD else GUIDE
+        ax.plot(*point, "o", color=colour, ms=6)
+        write_at(ax, word, point, (-3, -14), ha="right", color=colour)
+    ax.set(xlim=(0.4, None), ylabel="count")
     return picture
 
 
 def plot_ratios(words: Sequence[str], ratios: Any, *, title: str) -> Picture:
     """Observed over expected counts, as bars that start at 1, where chance would put them."""
-    picture, (ax,) = panels(1, title)
+    picture, (ax,) = panels(1, title, height=3.2)
     bars = ax.barh(words, ratios - 1, left=1, color=CONTEXT)
-    ax.bar_label(bars, [f"{ratio:,.1f}" for ratio in ratios], padding=3, fontsize=9)
+    ax.bar_label(bars, [f"{ratio:,.{int(ratio < 10)}f}" for ratio in ratios], padding=3)
     ax.axvline(1, color=GUIDE, lw=1)
-    ax.set(xscale="log", xlim=(ratios.min() / 3, ratios.max() * 5))
-    ax.set(xlabel="observed / expected count", ylabel="context word")
+    ax.set(xscale="log", xlim=(ratios.min() / 3, ratios.max() * 3))
+    ax.set(xlabel="observed count / expected count", ylabel="context word")
     ax.invert_yaxis()
     return picture
 
 
-def plot_thinning(corpus: Corpus, p_discard: Any, words: Sequence[str], *, title: str) -> Picture:
-    """The expected counts after subsampling, and the chance of staying for some words."""
-    picture, (left, right) = panels(2, title)
-    keep = 1 - p_discard
-    counts = {"before": corpus.counts, "after": corpus.counts * keep}
-    _draw_counts(left, corpus, counts, ylim=(1, 2 * corpus.counts[0]))
-    words = sorted(set(words), key=corpus.index.__getitem__)
-    chances = {"kept": keep[[corpus.index[word] for word in words]]}
-    draw_bars(right, words, chances, fmt="{:.0%}", percent="x", xlim=(0, 1.15))
-    right.set_xlabel("chance of being kept")
+def plot_chances(p_discard: Any, *, title: str) -> Picture:
+    """The sentence, with a bar over each word for its chance of being dropped."""
+    roles = ["centre" if word == CENTRE_WORD else "plain" for word in SENTENCE]
+    caption = "chance of being dropped, in per cent"
+    return _plot_shares(p_discard, [NOISE] * len(SENTENCE), roles, caption, title)
+
+
+def plot_epochs(kept: Any, *, title: str) -> Picture:
+    """The whole sentence, then the first epochs of `kept` that have the centre word."""
+    length = len(SENTENCE)
+    versions = {"the whole sentence": (SENTENCE, window_roles(length, CENTRE_POSITION, m=2))}
+    with_centre = [(n, row) for n, row in enumerate(as_array(kept), 1) if row[CENTRE_POSITION]]
+    for epoch, row in with_centre[:3]:
+        roles = window_roles(length, CENTRE_POSITION, 2, np.flatnonzero(row == 0).tolist())
+        versions[f"epoch {epoch}"] = (SENTENCE, roles)
+    return plot_sentences(versions, title=title)
+
+
+def plot_window_shares(kept: Any, *, title: str) -> Picture:
+    """How often each word is in the centre word's window. `kept` has a row for each epoch."""
+    dropped = [np.flatnonzero(row == 0).tolist() for row in as_array(kept) if row[CENTRE_POSITION]]
+    inside = np.zeros(len(SENTENCE))
+    for positions in dropped:
+        inside += np.array(window_roles(len(SENTENCE), CENTRE_POSITION, 2, positions)) == "context"
+    roles = window_roles(len(SENTENCE), CENTRE_POSITION, m=2)
+    colours = [{"context": CONTEXT, "plain": _GAINED}.get(role, "") for role in roles]
+    caption = "in the window in this many epochs out of 100 (before: blue always, green never)"
+    return _plot_shares(inside / max(len(dropped), 1), colours, roles, caption, title)
+
+
+def _plot_shares(
+    shares: Any, colours: Sequence[str], roles: Sequence[str], caption: str, title: str
+) -> Picture:
+    """A word without a colour gets no bar."""
+    picture, (ax,) = panels(1, title)
+    floor = _BAR_ROWS + 1
+    middles = draw_sentence(ax, SENTENCE, roles, row=floor + 0.6)
+    for (x, _), share, colour in zip(middles, as_array(shares), colours, strict=True):
+        if colour:
+            height = _BAR_ROWS * np.nan_to_num(share).clip(0, 1)
+            ax.bar(x, -_BAR_ROWS, 2, bottom=floor, color="#EEEEEE")
+            ax.bar(x, -height, 2, bottom=floor, color=colour)
+            ax.text(x, floor - height - 0.2, f"{100 * share:.0f}", ha="center", clip_on=True)
+    ax.text(-0.3, -0.1, caption, va="center_baseline")
+    fit_rows(picture, ax, floor + 1.7)
     return picture
 
 
-def plot_agreement(
-    ratings: dict[tuple[str, str], float],
-    cosines: dict[tuple[str, str], float],
-    named: Sequence[tuple[str, str]],
-    *,
-    title: str,
-) -> Picture:
-    """A dot for each word pair: what people said against what the vectors say."""
+def plot_agreement(vectors: WordVectors, *, title: str) -> Picture:
+    """A dot for each pair of WordSim-353: what people said against what the vectors say."""
+    points = {
+        (a, b): (rating, vectors.similarity(a, b))
+        for a, b, rating in read_pairs(PAIR_SETS["wordsim353"])
+        if a in vectors and b in vectors
+    }
     picture, (ax,) = panels(1, title, height=4.2)
-    ax.scatter([ratings[pair] for pair in cosines], list(cosines.values()), s=12, c="#AAAAAA")
+    ratings, cosines = np.transpose(list(points.values()))
+    ax.scatter(ratings, cosines, s=12, c="#AAAAAA")
     box = {"fc": "white", "ec": "none", "alpha": 0.8, "pad": 1}
-    for pair in named:
-        point = (ratings[pair], cosines[pair])
-        ax.plot(*point, "o", color=GUIDE, ms=5)
-        write_at(ax, ", ".join(pair), point, (0, 6), bbox=box, ha="center")
+    for pair in _NAMED_PAIRS:
+        ax.plot(*points[pair], "o", color=GUIDE, ms=5)
+        write_at(ax, ", ".join(pair), points[pair], (0, 6), bbox=box, ha="center")
     ax.set(xlabel="people's mean rating", ylabel="cosine of the two vectors", xlim=(-1, 10.5))
     return picture
 
 
-def plot_resampled(scores: Any, *, title: str) -> Picture:
-    """A histogram of one model's scores on resampled tests, with its middle 95% marked."""
-    picture, (ax,) = panels(1, title, height=3)
-    scores = as_array(scores)
-    ax.hist(scores[np.isfinite(scores)], 30, color=CONTEXT)
-    for end in np.percentile(scores, [2.5, 97.5]):
-        ax.axvline(end, color=GUIDE, lw=1, ls="--")
-        if np.isfinite(end):
-            ax.text(end, 0.95, f" {end:.2f}", transform=ax.get_xaxis_transform(), va="top")
-    ax.set(xlabel="WordSim score (95% lie between the dashed lines)", ylabel="resampled tests")
-    return picture
-
-
-def plot_work_and_quality(names: Sequence[str], work: Any, scores: Any, *, title: str) -> Picture:
-    """For each name, its share of the work, and its score or its scores on several seeds."""
-    picture, (left, right) = panels(2, title, height=3.4, sharey=True)
-    draw_bars(left, names, {"work": work}, fmt="{:.0%}", percent="x")
-    left.set_xlabel("share of the tokens trained on")
-    for bar, style in zip(left.patches, line_styles(names), strict=True):
-        bar.set_color(style["color"])
-    runs = {name: np.atleast_1d(score) for name, score in zip(names, scores, strict=True)}
-    draw_spread(right, runs, fmt="{:.2f}", xlabel="WordSim score (a dot for each seed)")
-    return picture
-
-
-def plot_window_sizes(shares: Series, *, title: str) -> Picture:
-    """For two ways of cutting windows, the share of windows with 0, 1, 2, … context words."""
+def plot_work_and_score(results: Mapping[str, Any], *, title: str) -> Picture:
+    """Each name has a (millions of pairs, score) for each of its runs."""
     picture, (ax,) = panels(1, title)
-    for (label, values), shift in zip(shares.items(), (-0.2, 0.2), strict=True):
-        sizes = np.arange(len(values))
-        ax.bar(sizes + shift, values, 0.4, label=label, color=named_colour(label) or CONTEXT)
-    ax.set(xlabel="context words in the window", ylabel="share of rare words' windows")
-    set_axes(ax, legend="upper left", percent="y", xticks=sizes, ylim=(0, 0.33))
+    for (name, runs), colour in zip(results.items(), (_GAINED, GUIDE, NOISE), strict=True):
+        points = as_array(runs)
+        work, score = points.mean(0)
+        ax.plot(*points.T, "o", color=colour, ms=4, alpha=0.5)
+        ax.plot(work, score, "o", color=colour, ms=12)
+        write_at(ax, f"{name}: {score:.2f}", (work, score), (10, -4), color=colour, size=11)
+    ax.set(xlabel="millions of pairs in an epoch", ylabel="WordSim score")
+    set_axes(ax, grid=True, xlim=(0, 44), ymargin=0.2)
+    ax.set_title("small dots are single runs, and large dots are their means", size=10)
     return picture
