@@ -22,7 +22,7 @@ from utils.exercises.notebook import check
 from utils.models.cbow import masked_mean
 from utils.models.glove import glove_weight
 from utils.models.negative_sampling import negative_sampling_gradients, negative_sampling_loss
-from utils.models.skipgram import log_softmax
+from utils.models.skipgram import softmax
 from utils.optim import State
 from utils.optim.rules import adadelta, adagrad, adam, momentum, rmsprop
 from utils.optim.schedules import cosine_decay

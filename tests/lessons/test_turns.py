@@ -14,6 +14,7 @@ from utils.lessons.checks import find_place
 from utils.lessons.momentum.exercises import EXERCISES
 from utils.optim import rules
 from utils.study.catalogue import find_lessons
+from utils.study.dead_widgets import drop_widgets
 from utils.study.run import execute
 
 TURN = "write-momentum"
@@ -189,6 +190,7 @@ def test_with_every_turn_solved_the_lesson_gives_its_saved_results(path):
         if shown := solved.get(cell.metadata.get("exercise")):
             cell.source = cell.source.replace(shown.starter, shown.solution)
     execute(notebook, path.parent)
+    drop_widgets(notebook)  # such as a progress bar, which is not saved
     verdicts = [cell.outputs[0].text for cell in notebook.cells if cell.source.startswith("check(")]
     assert sum("correct. From here on" in verdict for verdict in verdicts) == len(solved)
     assert printed(notebook) == printed(read(path))

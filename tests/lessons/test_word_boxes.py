@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from utils.errors import CourseError
+from utils.lessons.cbow.blanks import read_blank
 from utils.lessons.subwords.figures import typed_word
 from utils.study.catalogue import find_lessons
-from utils.text.blanks import around_blank
 from utils.text.bpe import BPE, END, merge
 from utils.vectors import WordVectors
 
@@ -18,7 +18,20 @@ TYPED = [("hello ", "hello"), (" Hello!", "hello"), ("don't", "don't"), ("Don’
 def test_a_typed_word_is_found_in_a_vocabulary(typed, word):
     vectors = WordVectors(["hello", "don't", "other"], np.eye(3))
     assert vectors.most_similar(typed) == vectors.most_similar(word)
-    assert around_blank(f"{typed} ___", vectors.index, m=3) == [word]
+    assert read_blank(f"{typed} ___", vectors.index)[0][:-1] == [word]
+
+
+def test_a_blank_sees_the_nearest_known_words_on_each_side():
+    words, roles = read_blank("A b, c x D ___ e x", set("abcde"))
+    assert [w for w, role in zip(words, roles, strict=True) if role == "context"] == list("bcde")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("a b", "one blank"), ("a _ b __", "one blank"), ("x ___", "vocabulary")]
+)
+def test_a_sentence_that_cannot_be_filled_is_refused(text, cause):
+    with pytest.raises(CourseError, match=cause):
+        read_blank(text, {"a", "b"})
 
 
 @pytest.mark.parametrize(("typed", "word"), TYPED)

@@ -20,10 +20,10 @@ from utils.models.negative_sampling import (
 )
 from utils.models.runner import fit, minibatches, random_table
 from utils.models.skipgram import (
-    log_softmax,
     skipgram_context_gradient,
     skipgram_gradient,
     skipgram_loss,
+    softmax,
 )
 from utils.text.windows import pairs, windows
 
@@ -54,9 +54,9 @@ def context_means(u):
     return torch.stack([u[row[real]].mean(0) for row, real in zip(contexts, mask, strict=True)])
 
 
-def test_log_softmax_survives_huge_scores():
+def test_softmax_survives_huge_scores():
     scores = torch.tensor([[1000.0, 999.0, -1000.0], [0.0, 1.0, 2.0]])
-    assert_close(log_softmax(scores), scores.log_softmax(-1))
+    assert_close(softmax(scores), scores.softmax(-1))
 
 
 def test_skipgram_loss_is_the_cross_entropy_of_the_pairs():

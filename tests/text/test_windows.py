@@ -7,7 +7,7 @@ from scipy.stats import chisquare
 from utils.device import random_generator
 from utils.text.corpus import Corpus
 from utils.text.stream import token_stream
-from utils.text.windows import pairs, windows
+from utils.text.windows import context_of, pairs, windows
 
 texts = st.lists(st.lists(st.sampled_from("abcdef"), max_size=9), max_size=6)
 
@@ -20,11 +20,7 @@ def as_lists(contexts, mask):
 def test_windows_and_pairs_equal_a_plain_loop(text, m):
     corpus = Corpus.from_lines(map(list, text))
     lines = [[corpus.index[word] for word in line] for line in text]
-    expected = [
-        (centre, line[max(t - m, 0) : t] + line[t + 1 : t + 1 + m])
-        for line in lines
-        for t, centre in enumerate(line)
-    ]
+    expected = [(centre, context_of(line, t, m)) for line in lines for t, centre in enumerate(line)]
     centres, contexts, mask = windows(*token_stream(corpus), m)
     assert list(zip(centres.tolist(), as_lists(contexts, mask), strict=True)) == expected
     flat = torch.stack(pairs(centres, contexts, mask), dim=1).tolist()

@@ -107,7 +107,8 @@ def draw_matrix(
         dark = np.asarray(image.norm(values)) > 0.6
         for (row, column), value in np.ndenumerate(values):
             ink = "white" if dark[row, column] else "black"
-            ax.text(column, row, fmt.format(value), ha="center", va="center", color=ink, size=8)
+            look: dict[str, Any] = {"color": ink, "size": 10 if len(columns) <= 8 else 8}
+            ax.text(column, row, fmt.format(value), ha="center", va="center", **look)
 
 
 def plot_lines(series: Series, *, title: str, **options: Any) -> Picture:

@@ -44,7 +44,8 @@ def draw_word(ax: Axes, x: float, y: float, word: str, role: str) -> None:
     """One word in the box of its role, centred on (x, y). A blank hides its word."""
     ink, box = _BOXES[role]
     text = "?".center(len(word)) if role == "blank" else word
-    look = {"family": "monospace", "size": 11, "bbox": {"boxstyle": "round,pad=0.25", **box}}
+    bbox = {"boxstyle": "round,pad=0.25", **box}
+    look: dict[str, Any] = {"family": "monospace", "size": 11, "bbox": bbox}
     ax.text(x, y, text, color=ink, ha="center", va="center_baseline", in_layout=False, **look)
 
 

@@ -36,7 +36,7 @@ def draw_neighbours(
     low, high = ax.get_xlim()
     for row, (value, length) in enumerate(zip(values, lengths, strict=True)):
         label = fmt.format(value) if abs(value) < 1e12 else f"{value:.1e}"
-        ax.text(min(max(length, 0, low), high), row, " " + label, va="center", size=9)
+        ax.text(min(max(length, 0, low), high), row, " " + label, va="center", size=10)
 
 
 def plot_neighbours(rankings: Mapping[str, Ranking], *, title: str, **options: Any) -> Picture:

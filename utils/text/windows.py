@@ -4,6 +4,11 @@ import torch
 from torch import Tensor
 
 
+def context_of(line: list[str], t: int, m: int) -> list[str]:
+    """The tokens up to m positions before and after position t, without that one."""
+    return line[max(t - m, 0) : t] + line[t + 1 : t + 1 + m]
+
+
 def windows(
     ids: Tensor, lines: Tensor, m: int, generator: torch.Generator | None = None
 ) -> tuple[Tensor, Tensor, Tensor]:
@@ -16,12 +21,12 @@ def windows(
     offsets = torch.arange(-m, m, device=ids.device)
     offsets = offsets + (offsets >= 0)  # -m, ..., -1, 1, ..., m
     wanted = torch.arange(len(ids), device=ids.device)[:, None] + offsets
-    places = wanted.clamp(0, len(ids) - 1)
-    mask = (places == wanted) & (lines[places] == lines[:, None])
+    positions = wanted.clamp(0, len(ids) - 1)
+    mask = (positions == wanted) & (lines[positions] == lines[:, None])
     if generator is not None:
         radius = torch.randint(1, m + 1, (len(ids), 1), generator=generator, device=ids.device)
         mask = mask & (offsets.abs() <= radius)
-    return ids, ids[places] * mask, mask
+    return ids, ids[positions] * mask, mask
 
 
 def pairs(centres: Tensor, contexts: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:

@@ -9,7 +9,8 @@ from torch.nn.utils.rnn import pad_sequence
 
 from utils.exercises.judging import Exercise
 from utils.exercises.observers import on_device, on_device_inputs, random_numbers
-from utils.models.cbow import masked_mean
+from utils.exercises.sample_windows import minibatch, on_windows, one_training_step
+from utils.models.cbow import cbow_loss, masked_mean
 
 Answer = Callable[..., Any]
 
@@ -52,6 +53,19 @@ def _batches() -> list[tuple[Tensor, Tensor]]:
     return [(random_numbers(len(mask), len(mask[0]), 3), on_device(mask).bool()) for mask in _MASKS]
 
 
+def _on_batches(answer: Answer) -> list[Any]:
+    return [answer(vectors.requires_grad_(), mask) for vectors, mask in _batches()]
+
+
+def _mean_of_a_minibatch(answer: Answer) -> None:
+    _, u, _, contexts, mask = minibatch()
+    torch.autograd.grad(answer(u[contexts], mask).sum(), u)
+
+
+def _loss(mean: Answer = masked_mean, log_p: Answer = torch.log_softmax) -> Answer:
+    return lambda v, u, c, o, mask: -log_p(mean(u[o], mask) @ v.T, 1).gather(1, c[:, None]).mean()
+
+
 def _with_gradients(answer: Answer) -> list[Any]:
     results = []
     for vectors, mask in _batches():
@@ -75,13 +89,67 @@ def _mean_with_gradient_of(other: Answer) -> Answer:
 
 
 EXERCISES = {
+    "write-masked-mean": Exercise(
+        "masked_mean",
+        turn=True,
+        observe=_on_batches,
+        right=masked_mean,
+        mistakes=[
+            (
+                lambda vectors, mask: vectors.mean(1),
+                "You take the padding for words. Use the mask.",
+            ),
+            (
+                lambda vectors, mask: _total(vectors, mask) / mask.shape[1],
+                "Short windows come out too small. Divide by the number of real words.",
+            ),
+            (
+                lambda vectors, mask: vectors.sum(1) / mask.sum(1, keepdim=True),
+                "You divide by the right number, but the padding is still in your sum.",
+            ),
+            (
+                lambda vectors, mask: _total(vectors, mask) / mask.sum(),
+                "You count the words of the whole batch. Each window has its own number.",
+            ),
+            (_total, "That is the sum. What should a window's weights add up to?"),
+        ],
+        workload=_mean_of_a_minibatch,
+        slow_hint="Multiply all the vectors by `mask[..., None]` at once, and sum along one axis.",
+    ),
+    "write-cbow-loss": Exercise(
+        "cbow_loss",
+        turn=True,
+        observe=on_windows,
+        right=cbow_loss,
+        mistakes=[
+            (
+                lambda *given: -cbow_loss(*given),
+                "That is the mean of log P, which we want to raise. Which sign has the loss?",
+            ),
+            (
+                lambda v, u, c, o, mask: len(c) * cbow_loss(v, u, c, o, mask),
+                "That is the sum over the windows. Divide it by their number.",
+            ),
+            (
+                lambda v, u, *windows: cbow_loss(u, v, *windows),
+                "The matrices have changed roles. A context word's vector is a row of `u`.",
+            ),
+            (
+                _loss(mean=lambda vectors, mask: vectors.mean(1)),
+                "You take the padding for words. Use the mask.",
+            ),
+            (_loss(log_p=torch.softmax), "The logarithm is missing."),
+        ],
+        workload=one_training_step,
+        slow_hint="`masked_mean(u[contexts], mask) @ v.T` scores all the windows at once.",
+    ),
     "context-row-gradient": Exercise(
         "row_gradient",
         right=6,
         mistakes=[
-            (3, "That is the share of one place. How many places does the word fill?"),
+            (3, "That is the share of one position. How many positions does the word fill?"),
             (4, "Does the padding take a share?"),
-            (2, "Count the real words in the window, and the places that this word fills."),
+            (2, "Count the real words in the window, and the positions that this word fills."),
             (24, "That is word2vec's undivided update. What does the mean do to a gradient?"),
             (12, "That is the gradient for the mean. How much of the mean is this word?"),
         ],

@@ -1,59 +1,81 @@
-"""Figures that set CBOW beside skip-gram."""
+"""Figures of CBOW: why counting runs out, how its guesses flow, and the blanks that it fills."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 import numpy as np
-from matplotlib.axes import Axes
+import torch
 
+from utils.lessons.cbow.blanks import Blanks, Filled, centres_near, read_blank
 from utils.plots.axes import draw_arrow
-from utils.plots.charts import Series, draw_lines, draw_spread
 from utils.plots.colours import CENTRE, CONTEXT, GUIDE, NOISE, named_colour
 from utils.plots.picture import Picture, panels
+from utils.plots.sentence import draw_word, plot_sentences
 from utils.plots.words import draw_neighbours
+from utils.text import Corpus
 
 
-def plot_by_model(values: Series, *, title: str, **options: Any) -> Picture:
-    """A bar for each model, in that model's colour."""
-    picture, (ax,) = panels(1, title, height=1.3 + 0.35 * len(values))
-    ranking = [(label, float(value)) for label, value in values.items()]
-    draw_neighbours(ax, ranking, colour=[named_colour(m) or NOISE for m in values], **options)
-    return picture
-
-
-def plot_tuned(
-    rates: Sequence[float], tuning: Series, fresh: Series, *, measure: str, title: str
+def plot_clues(
+    questions: Sequence[tuple[str, Sequence[str]]], training: Blanks, corpus: Corpus, *, title: str
 ) -> Picture:
-    """Each side's results over the learning rates, and its best one's on fresh seeds."""
-    picture, (left, right) = panels(2, title, height=3.4, width_ratios=[3, 2])
-    axes: dict[str, Any] = {"xlabel": "learning rate η", "ylabel": measure, "xscale": "log"}
-    draw_lines(left, tuning, x=rates, marker="o", title="tuning", tried=rates, **axes)
-    draw_spread(right, fresh, fmt="{:.3f}", xlabel=measure, title="the best η, on fresh seeds")
-    # On the tuning's scale, or any gap at all would fill the panel.
-    right.update_datalim([(limit, 0) for limit in left.get_ylim()])
-    right.autoscale(axis="x")
-    return picture
+    """Each (sentence, clues) under the number of training windows that have all those clues."""
+    rows = {}
+    for sentence, clues in questions:
+        words, roles = read_blank(sentence, clues)
+        shown = {"centre": "blank", "dropped": "plain"}
+        count = len(centres_near(clues, training, corpus))
+        caption = f"{count:,} windows have {' + '.join(clues)}"
+        rows[caption] = words, [shown.get(role, role) for role in roles]
+    return plot_sentences(rows, title=title)
 
 
 def plot_directions(centre: str, context: Sequence[str], *, title: str) -> Picture:
     """One window as skip-gram reads it, and as CBOW does."""
-    picture, (skipgram, cbow) = panels(2, title, height=2.8)
-    places = np.linspace(0.13, 0.87, len(context))
-
-    def box(ax: Axes, x: float, y: float, word: str, colour: str) -> None:
-        style = {"boxstyle": "round,pad=0.3", "color": colour}
-        ax.text(x, y, word, ha="center", va="center", color="white", size=11, bbox=style)
-
-    box(skipgram, 0.5, 0.9, centre, CENTRE)
-    box(cbow, 0.5, 0.5, "mean", GUIDE)
-    box(cbow, 0.5, 0.1, centre, CENTRE)
+    picture, (skipgram, cbow) = panels(2, title, width=7, height=2.7)
+    draw_word(skipgram, 0.5, 0.9, centre, "centre")
+    draw_word(cbow, 0.5, 0.5, "mean vector", "plain")
+    draw_word(cbow, 0.5, 0.1, centre, "centre")
     draw_arrow(cbow, (0.5, 0.42), (0.5, 0.19), GUIDE)
-    for x, word in zip(places, context, strict=True):
-        box(skipgram, x, 0.1, word, CONTEXT)
-        box(cbow, x, 0.9, word, CONTEXT)
-        draw_arrow(skipgram, (0.5 + (x - 0.5) / 8, 0.82), (x, 0.19), GUIDE)
-        draw_arrow(cbow, (x, 0.82), (0.5 + (x - 0.5) / 8, 0.58), CONTEXT, arrowstyle="-", lw=1)
+    for x, word in zip(np.linspace(0.2, 0.8, len(context)), context, strict=True):
+        draw_word(skipgram, x, 0.1, word, "context")
+        draw_word(cbow, x, 0.9, word, "context")
+        near_middle = 0.5 + (x - 0.5) / 8
+        draw_arrow(skipgram, (near_middle, 0.82), (x, 0.19), GUIDE)
+        draw_arrow(cbow, (x, 0.82), (near_middle, 0.58), CONTEXT, arrowstyle="-", lw=1)
     for ax, name in ((skipgram, "skip-gram"), (cbow, "CBOW")):
         ax.set(xlim=(0, 1), ylim=(0, 1), title=name)
         ax.set_axis_off()
+    return picture
+
+
+def plot_guesses(
+    words: Sequence[str], guesses: Mapping[str, torch.Tensor], *, title: str
+) -> Picture:
+    """A panel of the words' probabilities for each context."""
+    picture, axes = panels(len(guesses), title, width=7, height=2.3, sharey=True)
+    for ax, (context, p) in zip(axes, guesses.items(), strict=True):
+        ranking = list(zip(words, p.tolist(), strict=True))
+        draw_neighbours(ax, ranking, colour=CENTRE, xlabel="probability", xlim=(0, 1.25))
+        ax.set_title(context, color=CONTEXT, weight="bold", size=11)
+    return picture
+
+
+def plot_filled(sentences: Sequence[Filled], *, title: str) -> Picture:
+    """Each sentence with its best guess written in, under its best three."""
+    rows = {}
+    for number, filled in enumerate(sentences, start=1):
+        guesses = ",  ".join(f"{word} {p:.0%}" for word, p in filled.guesses)
+        rows[f"{number}.  {guesses}" if len(sentences) > 1 else guesses] = (
+            filled.words,
+            filled.roles,
+        )
+    return plot_sentences(rows, title=title)
+
+
+def plot_solved(shares: Mapping[str, float], *, title: str) -> Picture:
+    """A bar for each way of filling blanks."""
+    picture, (ax,) = panels(1, title, height=2.3)
+    percents = [(label, 100 * share) for label, share in shares.items()]
+    colours = [named_colour(label) or NOISE for label in shares]
+    xlabel = "held-out blanks solved in five guesses (%)"
+    draw_neighbours(ax, percents, colour=colours, fmt="{:.0f}%", xlabel=xlabel, xlim=(0, 25))
     return picture
