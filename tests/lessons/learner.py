@@ -24,7 +24,7 @@ from utils.models.glove import glove_weight
 from utils.models.negative_sampling import negative_sampling_gradients, negative_sampling_loss
 from utils.models.skipgram import softmax
 from utils.optim import State
-from utils.optim.rules import adadelta, adagrad, adam, momentum, rmsprop
+from utils.optim.rules import adadelta, adagrad, adam, corrected, momentum, rmsprop
 from utils.optim.schedules import cosine_decay
 from utils.text.bpe import END, count_pairs, encode_word
 from utils.text.ngrams import ngrams

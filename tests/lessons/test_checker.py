@@ -321,7 +321,7 @@ def test_an_edited_rule_behind_a_helper_is_named_for_a_value_too(learner):
 
 
 def test_a_rule_that_only_gained_a_comment_is_not_blamed(learner):
-    show(learner, adam, "= betas", "= betas  # mine")
+    show(learner, adam, "state.t + 1", "state.t + 1  # mine")
     assert "differs from the course" not in learner.answer("write-adamw", ADAMW + " * 2")
 
 

@@ -21,7 +21,7 @@ def drawn(rule, **changes):
 
 
 def tips(picture):
-    """Where each arrow of the middle panel ends, by the name in its legend."""
+    """Where each arrow of the right panel ends, by the name in its legend."""
     ax = picture.axes[1]
     lines = {line.get_gid(): line.get_xydata()[-1] for line in ax.lines}
     finite = {name: tip for name, tip in lines.items() if np.isfinite(tip).all()}
@@ -83,6 +83,13 @@ def test_a_rule_gets_arrows_for_what_it_keeps(rule, names):
 @pytest.mark.parametrize("surface", ["bowl", "Rosenbrock's valley"])
 def test_a_run_that_diverges_is_drawn_and_says_so(surface, step):
     assert "diverges" in drawn(gradient_descent, surface=surface, lr=10, step=step).get_suptitle()
+
+
+def test_a_wrong_rule_that_climbs_is_drawn_until_it_leaves_the_map():
+    picture = drawn(lambda x, g, state, *, lr: adam(x, -g, state, lr=lr))
+    assert "leaves the map" in picture.get_suptitle()
+    assert picture.axes[0].lines[-1].get_xydata()[0, 0] < -5.5
+    assert "leaves the map" not in drawn(adam).get_suptitle()
 
 
 def test_a_start_at_the_minimum_is_drawn():

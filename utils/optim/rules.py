@@ -39,6 +39,11 @@ def adadelta(x: Tensor, g: Tensor, state: State, *, rho: float = 0.9, eps: float
     return x - step
 
 
+def corrected(average: Tensor, beta: float, t: int) -> Tensor:
+    """A moving average of t values, without the bias that comes from its start at zero."""
+    return average / (1 - beta**t)
+
+
 def adam(
     x: Tensor,
     g: Tensor,
@@ -49,12 +54,10 @@ def adam(
     eps: float = 1e-8,
 ) -> Tensor:
     """Step by the mean gradient over the root of its mean square, both freed of their bias."""
-    beta1, beta2 = betas
     state.t = state.t + 1
-    state.v = beta1 * state.v + (1 - beta1) * g
-    state.s = beta2 * state.s + (1 - beta2) * g * g
-    v_hat = state.v / (1 - beta1**state.t)
-    s_hat = state.s / (1 - beta2**state.t)
+    state.v = betas[0] * state.v + (1 - betas[0]) * g
+    state.s = betas[1] * state.s + (1 - betas[1]) * g * g
+    v_hat, s_hat = corrected(state.v, betas[0], state.t), corrected(state.s, betas[1], state.t)
     return x - lr * v_hat / (torch.sqrt(s_hat) + eps)
 
 

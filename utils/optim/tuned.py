@@ -1,7 +1,7 @@
 """Each rule's best settings for each of the photograph's troubles. The tests repeat the search.
 
-Where a rule has a learning rate, ε only has to be tiny: with a large one, AdaGrad and RMSProp
-would merely turn into gradient descent, and Adam into momentum.
+Where a rule has a learning rate, ε seldom matters while it is tiny. With a large one, AdaGrad and
+RMSProp would merely turn into gradient descent, and Adam into momentum.
 """
 
 from typing import Any
@@ -11,7 +11,7 @@ TUNED: dict[str, dict[str, dict[str, Any]]] = {
         "gradient descent": {"lr": 0.24},
         "momentum": {"lr": 0.48, "gamma": 0.92},
         "AdaGrad": {"lr": 3, "eps": 1e-16},
-        "RMSProp": {"lr": 0.1, "gamma": 0.999, "eps": 1e-16},
+        "RMSProp": {"lr": 0.2, "gamma": 0.999, "eps": 1e-4},
         "AdaDelta": {"rho": 0.97, "eps": 2e-5},
         "Adam": {"lr": 0.2, "betas": (0.9, 0.8), "eps": 1e-12},
     },

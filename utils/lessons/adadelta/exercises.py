@@ -6,8 +6,29 @@ import torch
 from torch import Tensor
 
 from utils.exercises.judging import Exercise
-from utils.exercises.observers import on_inputs, paths_with
+from utils.exercises.observers import on_inputs, one_large_step, paths_with
+from utils.optim.rules import adadelta
 from utils.optim.state import Rule, State
+
+_paths = paths_with({"rho": 0.9, "eps": 1e-3}, {"rho": 0.5, "eps": 0.1})
+
+
+def _with_slips(*slips: str) -> Rule:
+    def rule(x: Tensor, g: Tensor, state: State, *, rho: float, eps: float) -> Tensor:
+        gamma = 0.9 if "two constants" in slips else rho
+        state.s = gamma * state.s + (1 - gamma) * g * g
+        above = state.delta if "no ε above" in slips else state.delta + eps
+        ratio = above / (state.s if "no ε below" in slips else state.s + eps)
+        step = (ratio if "no root" in slips else ratio.sqrt()) * g
+        news = step * (g if "lost prime" in slips else 1 if "no square" in slips else step)
+        state.delta = rho * state.delta + (1 - rho) * news
+        return x + step if "plus" in slips else x - step
+
+    return rule
+
+
+_CLIMBS = "Your path climbs. Which way should x move?"
+_LOST_PRIME = "Δx must hold squared lengths. Which units does g′ ⊙ g have?"
 
 
 def _with_factor(remembered: Callable[[float], float], applied: Callable[[float], float]) -> Rule:
@@ -39,6 +60,34 @@ def _dog(
 
 
 EXERCISES = {
+    "write-adadelta": Exercise(
+        "adadelta",
+        turn=True,
+        observe=_paths,
+        workload=one_large_step(rho=0.9, eps=1e-3),
+        right=adadelta,
+        mistakes=[
+            (_with_slips("no ε above"), "Nothing moves, since Δx starts at zero. Where is its ε?"),
+            (_with_slips("no ε below"), "ε belongs below the fraction line too."),
+            (_with_slips("no root"), "Both averages hold squares. Where is the root?"),
+            (_with_slips("no square"), "Δx averages the squares of the steps, not the steps."),
+            (_with_slips("lost prime"), _LOST_PRIME),
+        ],
+    ),
+    "repair-adadelta": Exercise(
+        "repaired_adadelta",
+        observe=_paths,
+        right=adadelta,
+        buggy=_with_slips("plus", "lost prime", "two constants"),
+        mistakes=[
+            (_with_slips("plus"), _CLIMBS),
+            (_with_slips("plus", "lost prime"), _CLIMBS),
+            (_with_slips("plus", "two constants"), _CLIMBS),
+            (_with_slips("lost prime"), _LOST_PRIME),
+            (_with_slips("lost prime", "two constants"), _LOST_PRIME),
+            (_with_slips("two constants"), "That is right for ρ = 0.9 only. What should γ be?"),
+        ],
+    ),
     "adadelta-first-step": Exercise(
         "first_move",
         right=0.02,
@@ -99,7 +148,7 @@ EXERCISES = {
                 "Your reach shrinks when x turns back. It should be the largest so far.",
             ),
             (_dog(square=lambda g: g * g), "You keep a sum for each coordinate. DoG has just one."),
-            (_dog(sign=1), "Your path climbs. Which way should x move?"),
+            (_dog(sign=1), _CLIMBS),
         ],
     ),
 }

@@ -1,23 +1,36 @@
-"""A figure of AdaDelta's results over its settings."""
-
-from typing import Any
+"""A look inside one step of AdaDelta."""
 
 import numpy as np
+from torch import Tensor
 
-from utils.plots.axes import add_legend
-from utils.plots.charts import Series, as_array, draw_lines
+from utils.optim import Bowl
+from utils.plots.axes import legend_below, set_axes
+from utils.plots.charts import as_array
+from utils.plots.colours import COLOURS, GUIDE
+from utils.plots.paths import draw_paths
 from utils.plots.picture import Picture, panels
 
 
-def plot_bands(series: Series, *, x: Any, title: str, **options: Any) -> Picture:
-    """Each series has a row of runs for each x: their median, in a band of their range."""
-    picture, (ax,) = panels(1, title, height=4)
-    runs = {label: as_array(values) for label, values in series.items()}
-    medians = {label: np.median(values, axis=1) for label, values in runs.items()}
-    draw_lines(ax, medians, x=x, marker="o", **options)
-    widths = np.linspace(5, 1.2, len(runs))  # ever thinner, so that lines which coincide all show
-    for line, values, width in zip(ax.lines, runs.values(), widths, strict=False):
-        line.set(linewidth=width, markersize=width + 3)
-        ax.fill_between(x, values.min(1), values.max(1), color=line.get_color(), alpha=0.2, lw=0)
-    add_legend(ax)
+def plot_remembered_steps(problem: Bowl, path: Tensor, *, rho: float, eps: float) -> Picture:
+    """The moves of x₁ so far, each as dark as its weight in Δx, and the length that they give."""
+    step = len(path) - 1
+    *earlier, latest = moves = abs(np.diff(as_array(path)[:, 0]))
+    fading = rho ** np.arange(step - 1)[::-1]
+    length = np.sqrt((1 - rho) * fading @ np.square(earlier) + eps)
+    title = f"Step {step} takes its length from the steps before it"
+    picture, (above, inside) = panels(2, title, width=7.5, height=3.9)
+    draw_paths(above, problem, {"AdaDelta": path})
+    above.set_title(f"the path up to step {step}")
+
+    bars = inside.bar(np.arange(step) + 1, np.nan_to_num(moves), color=GUIDE)
+    for bar, weight in zip(bars, fading, strict=False):
+        bar.set_alpha(0.08 + 0.5 * weight)
+    bars[-1].set(color=COLOURS["adadelta"], label=f"this step: {latest:.2g}")
+    lines = [
+        inside.axhline(np.nan_to_num(length), color=GUIDE, label=f"√(Δx + ε) = {length:.2g}"),
+        inside.axhline(eps**0.5, color=GUIDE, ls="--", label=f"√ε alone = {eps**0.5:.2g}"),
+    ]
+    set_axes(inside, title=f"inside step {step}", xlabel="step", ylabel="move along x₁")
+    inside.locator_params("x", integer=True)
+    legend_below(picture, [*lines, bars[-1]], columns=3)
     return picture

@@ -9,9 +9,9 @@ import torch
 from torch import Tensor
 
 from utils.exercises.judging import Exercise
-from utils.exercises.observers import on_inputs, paths_with
+from utils.exercises.observers import on_inputs, one_large_step, paths_with
 from utils.optim import State
-from utils.optim.rules import adam
+from utils.optim.rules import adam, corrected
 
 Betas = tuple[float, float]
 
@@ -34,14 +34,18 @@ def _variant(
     if "one maximum for all" in changes:
         s = state.top = torch.maximum(state.top, s.max())
     if "no correction" not in changes:
-        v, s = v / (1 - betas[0] ** state.t), s / (1 - betas[1] ** state.t)
+        t = state.t - 1 if "counts from 0" in changes else state.t
+        v = corrected(v, betas[0], t)
+        s = s if "s stays biased" in changes else corrected(s, betas[1], t)
     if "maximum after correction" in changes:
         s = state.top = torch.maximum(state.top, s)
     if "stores v" in changes:
         state.v = v
     if "stores s" in changes:
         state.s = s
-    return x - lr * v / (s.sqrt() + eps)
+    step = lr * v / ((s + eps).sqrt() if "ε inside" in changes else s.sqrt() + eps)
+    step = step * g if "extra g" in changes else step
+    return x + step if "plus" in changes else x - step
 
 
 def _adam_with(changes: str) -> Callable[..., Tensor]:
@@ -53,7 +57,66 @@ def _decaying(shrink: Callable[[float, float], float]) -> Callable[..., Tensor]:
     return lambda x, g, state, *, decay, **s: adam(x * shrink(s["lr"], decay), g, state, **s)
 
 
+_AVERAGE = torch.tensor([0.38, -0.19], dtype=torch.float64)
+_EXTRA_G = "The gradient enters your step twice. v̂ already is the gradient, smoothed."
+
 EXERCISES = {
+    "write-bias-correction": Exercise(
+        "corrected",
+        turn=True,
+        observe=on_inputs((_AVERAGE, 0.9, 2), (_AVERAGE, 0.5, 1), (_AVERAGE, 0.999, 30)),
+        workload=lambda correct: correct(_AVERAGE.repeat(96, 48), 0.9, 2),
+        right=corrected,
+        mistakes=[
+            (
+                lambda average, beta, t: average * (1 - beta**t),
+                "That makes the average smaller still. The correction has to undo the bias.",
+            ),
+            (
+                lambda average, beta, t: average / (1 - beta),
+                "That is right in the first step only. The bias fades with time.",
+            ),
+            (
+                lambda average, beta, t: average / (1 - beta) ** t,
+                "The power belongs to β alone, not to 1 − β.",
+            ),
+            (
+                lambda average, beta, t: average / (1 - beta * t),
+                "βᵗ is a power. Python writes it with two stars.",
+            ),
+        ],
+    ),
+    "write-adam": Exercise(
+        "adam",
+        turn=True,
+        observe=paths_with(*_SETTINGS),
+        workload=one_large_step(**_SETTINGS[0]),
+        right=adam,
+        mistakes=[
+            (
+                _adam_with("counts from 0"),
+                "Your t is 0 in the first step, so the correction divides by zero. Count first.",
+            ),
+            (_adam_with("no correction"), "The bias correction is missing."),
+            (_adam_with("s stays biased"), "Both averages are biased, not only one."),
+            (
+                _adam_with("stores v, stores s"),
+                "You store the corrected averages, so the next step corrects them again.",
+            ),
+            (_adam_with("ε inside"), "Nearly. In Adam, ε stands outside the root."),
+            (_adam_with("extra g"), _EXTRA_G),
+        ],
+    ),
+    "repair-adam-step": Exercise(
+        "noted_adam",
+        observe=paths_with(*_SETTINGS),
+        right=adam,
+        buggy=_adam_with("plus, extra g"),
+        mistakes=[
+            (_adam_with("extra g"), _EXTRA_G),
+            (_adam_with("plus"), "Your path climbs. Which way should x move?"),
+        ],
+    ),
     "adam-first-step": Exercise(
         "first_move",
         right=(-0.01, 0.01),

@@ -18,12 +18,13 @@ from utils.optim.state import Rule
 from utils.optim.surfaces import SURFACES, WINDOW, Surface
 from utils.optim.tracing import Trace, trace
 from utils.plots.axes import draw_arrow, set_axes
-from utils.plots.charts import as_array, draw_lines
+from utils.plots.charts import as_array
 from utils.plots.colours import COLOURS, GUIDE, line_styles
 from utils.plots.live import LiveFigure, choice, live, log_slider, slider
 from utils.plots.picture import Picture, panels
 
 STEPS = 200
+_MAP = [reach + 0.3 for reach in WINDOW]
 _ARROW_COLOURS = {"g": GUIDE, "v": COLOURS["momentum"], "√s": COLOURS["rmsprop"]}
 
 Arrows = dict[str, NDArray[np.float64]]
@@ -55,25 +56,29 @@ def plot_playground(
     noise: float,
     step: int,
 ) -> Picture:
-    """The run from above (darker is lower), the arrows of one step, and the loss."""
+    """The run from above (darker is lower), and the arrows of one step."""
     settings, ground = _settings(rule, rules[rule], lr), SURFACES[surface]
     checked_rule = partial(_checked_step, rule, rules[rule])
     run = trace(ground, checked_rule, (x1, x2), steps=STEPS, noise=noise, **settings)
-    losses = as_array(ground.loss(run.path))
     setting = f"η = {lr:.2g}" if settings else "no η"
-    ending = f"the loss goes from {losses[0]:.2g} to {losses[-1]:.2g} in {STEPS} steps"
-    title = f"{rule} ({setting}), {surface}: {'it diverges' if np.isnan(losses[-1]) else ending}"
-    picture, (above, inside, curve) = panels(3, title, width=10.5, width_ratios=[5, 3, 3])
+    picture, (above, inside) = panels(2, width=7.5, height=4.3, width_ratios=[2, 1])
+    picture.suptitle(f"{rule} ({setting}), {surface}:\n{_ending(ground, run)}", weight="bold")
     # Fixed margins, since finding them would add to the wait after each move of a slider.
     picture.set_layout_engine(None)
-    picture.subplots_adjust(left=0.055, right=0.985, bottom=0.14, top=0.85, wspace=0.34)
+    picture.subplots_adjust(left=0.075, right=0.98, bottom=0.11, top=0.8, wspace=0.36)
     _draw_map(above, ground, run.path, step, line_styles([rule])[0]["color"])
     _draw_arrows(inside, _arrows(run, step))
     inside.set_title(f"inside step {step}")
-    shown = losses.clip(1e-16, 1e16)
-    draw_lines(curve, {rule: shown}, xlabel="step", ylabel="loss f(x)", yscale="log")
-    curve.axvline(step, color=GUIDE, lw=1, ls=":")
     return picture
+
+
+def _ending(surface: Surface, run: Trace) -> str:
+    first, *_, last = as_array(surface.loss(run.path))
+    if np.isnan(last):
+        return "it diverges"
+    change = f"the loss goes from {first:.2g} to {last:.2g} in {STEPS} steps"
+    is_outside = (abs(as_array(run.path[-1])) > _MAP).any()
+    return f"it leaves the map, and {change}" if is_outside else change
 
 
 def _checked_step(name: str, rule: Rule, x: Tensor, *arguments: Any, **settings: float) -> Tensor:
@@ -125,7 +130,7 @@ def _pair(value: Any) -> Tensor | None:
 
 
 def _draw_map(ax: Axes, surface: Surface, path: Tensor, step: int, colour: str) -> None:
-    wide, high = (reach + 0.3 for reach in WINDOW)
+    wide, high = _MAP
     grid = np.stack(np.meshgrid(np.linspace(-wide, wide, 90), np.linspace(-high, high, 60)), -1)
     # The root spreads the bands, which would otherwise all lie on the steepest walls.
     heights = surface.loss(torch.from_numpy(grid)).numpy() ** (1 / 3)
@@ -145,8 +150,12 @@ def _draw_arrows(ax: Axes, arrows: Arrows) -> None:
     for name, (x, y) in arrows.items():
         colour, finite = _ARROW_COLOURS[name], np.isfinite([x, y]).all()
         label = f"{name} = ({x:.2g}, {y:.2g})" if finite else f"{name} is out of range"
-        ax.plot([0, x], [0, y], color=colour, lw=1, label=label, gid=name)
+        ax.plot([0, x], [0, y], color=colour, lw=2, label=label, gid=name)
         if finite:
             draw_arrow(ax, (0, 0), (x, y), colour)
-    ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
-    set_axes(ax, grid=True, legend="best", xlabel="along x₁", ylabel="along x₂")
+    ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal", anchor="N")
+    ax.locator_params(nbins=3)
+    ax.ticklabel_format(scilimits=(-2, 3))
+    set_axes(ax, grid=True, xlabel="along x₁")
+    ax.set_ylabel("along x₂", labelpad=0)
+    ax.legend(loc="upper center", bbox_to_anchor=(0.4, -0.25), frameon=False, handlelength=1)
