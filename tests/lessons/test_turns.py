@@ -150,6 +150,14 @@ def test_turns_build_on_each_other_but_are_judged_apart(learner, monkeypatch):
         assert learner.run(step).endswith("tensor([7.])\n")
 
 
+@pytest.mark.parametrize("kind", ["tuple", "list"])
+def test_a_tuple_of_any_length_reaches_the_lesson_as_a_tuple(learner, kind):
+    learner.run("from utils.text import bpe")
+    answer = f"def merge(symbols, pair):\n    return {kind}(bpe.merge(symbols, pair))"
+    assert "runs on your version" in learner.answer("merge-pair", answer)
+    assert learner.run("print(merge(tuple('abc'), ('a', 'b')))") == "('ab', 'c')\n"
+
+
 def read(path):
     return nbformat.read(path, as_version=4)
 

@@ -110,7 +110,8 @@ def _sequence_like(value: Any, model: list[Any] | tuple[Any, ...], keep_gradient
         return value
     items = list(value)
     if len(items) != len(model):
-        return [like(item, model[0], keep_gradient) for item in items]
+        items = [like(item, model[0], keep_gradient) for item in items]
+        return tuple(items) if isinstance(model, tuple) else items
     make = getattr(model, "_make", type(model))  # a named tuple
     return make(list(map(like, items, model, repeat(keep_gradient))))
 
