@@ -124,13 +124,11 @@ def test_the_readable_models_train_with_one_wait_at_the_end():
 
 def test_the_hand_derived_gradients_stay_on_the_device():
     v = torch.empty(5, 4, device="meta")
-    x = v[:, 0]
     with pretend_gpu() as waits:
         gradients = [
             skipgram.skipgram_gradient(v[0], v, 1),
             skipgram.skipgram_context_gradient(v[0], v, 1),
             cbow.cbow_gradient(v[:2], v, 1),
             *negative_sampling.negative_sampling_gradients(v[0], v[1], v),
-            *glove.glove_gradients(v, v, x, x, x),
         ]
     assert waits == [] and all(gradient.is_meta for gradient in gradients)

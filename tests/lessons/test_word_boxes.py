@@ -1,14 +1,11 @@
 """What the lessons' word boxes make of a word as people type it."""
 
-import nbformat
 import numpy as np
 import pytest
 
 from utils.errors import CourseError
 from utils.lessons.cbow.blanks import read_blank
 from utils.lessons.subwords.figures import typed_word
-from utils.study.catalogue import find_lessons
-from utils.text.bpe import BPE, END, merge
 from utils.vectors import WordVectors
 
 TYPED = [("hello ", "hello"), (" Hello!", "hello"), ("don't", "don't"), ("Don’t\t", "don't")]
@@ -35,12 +32,8 @@ def test_a_sentence_that_cannot_be_filled_is_refused(text, cause):
 
 
 @pytest.mark.parametrize(("typed", "word"), TYPED)
-def test_lesson_10_cuts_a_typed_word(typed, word):
-    cells = nbformat.read(find_lessons(["10"])[0], as_version=4).cells
-    names = {"bpe": BPE([]), "END": END, "merge": merge, "typed_word": typed_word}
-    names["plot_pieces"] = lambda rows, **_: rows
-    exec(next(cell.source for cell in cells if cell.source.startswith("def stages(")), names)
-    assert names["stages"](typed) == {"start": (*word, END)}
+def test_lesson_10_reads_a_typed_word(typed, word):
+    assert typed_word(typed) == word
 
 
 @pytest.mark.parametrize("typed", ["", " ", "?!", "two words", "a" * 25])

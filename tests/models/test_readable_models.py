@@ -10,7 +10,7 @@ from torch.testing import assert_close
 from utils.device import random_generator
 from utils.models.cbow import cbow_gradient, cbow_loss, masked_mean
 from utils.models.fasttext import fasttext_loss, pad_pieces
-from utils.models.glove import glove_gradients, glove_loss, glove_weight
+from utils.models.glove import glove_loss, glove_weight
 from utils.models.negative_sampling import (
     cbow_ns_loss,
     negative_sampling_gradients,
@@ -138,13 +138,6 @@ def test_glove_loss_of_one_pair():
     b, c = torch.tensor([0.5, 9]), torch.tensor([9, 0.25])
     loss = glove_loss(v, u, b, c, torch.tensor([0]), torch.tensor([1]), torch.tensor([10 / 16]))
     assert loss.item() == pytest.approx((1.75 - math.log(10 / 16)) ** 2 / 8)
-
-
-def test_glove_gradients_equal_autograd():
-    tables = normal((3, 4), (3, 4), (3,), (3,))
-    x, each = torch.tensor([0.2, 3, 50], dtype=torch.float64), torch.arange(3)
-    expected = grad(3 * glove_loss(*tables, each, each, x), tables)
-    assert_close(glove_gradients(*tables, x), expected)
 
 
 def test_minibatches_keep_rows_together_and_show_each_once_an_epoch():

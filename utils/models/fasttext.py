@@ -20,19 +20,8 @@ def pad_pieces(
     return torch.tensor(pieces, device=device), torch.tensor(mask, device=device)
 
 
-def group_by_centre(centres: Tensor, contexts: Tensor, size: int) -> tuple[Tensor, Tensor]:
-    """Flat pairs as rows of one centre and `size` of its contexts. Leftover pairs are dropped.
-
-    With size 2, the centres 7 8 7 8 and contexts 1 2 3 4 give [[7], [8]] and [[1, 3], [2, 4]].
-    """
-    order = centres.argsort(stable=True)
-    rows = order[: len(order) // size * size].view(-1, size)
-    rows = rows[centres[rows[:, 0]] == centres[rows[:, -1]]]
-    return centres[rows[:, :1]], contexts[rows]
-
-
 def subword_vector(z: Tensor, pieces: Tensor, mask: Tensor) -> Tensor:
-    """A word's vector: the mean of the vectors z of its pieces."""
+    """Each word's vector: the mean of the rows of z that its real pieces name."""
     return masked_mean(z[pieces], mask)
 
 

@@ -45,7 +45,7 @@ def plot_neighbours(rankings: Mapping[str, Ranking], *, title: str, **options: A
     For other scores than cosines, give `xlabel` and `xlim`.
     """
     height = 1.4 + 0.24 * max(map(len, rankings.values()))
-    picture, axes = panels(len(rankings), title, height=height)
+    picture, axes = panels(len(rankings), title, width=max(7, 2.5 * len(rankings)), height=height)
     for ax, (label, ranking) in zip(axes, rankings.items(), strict=True):
         colour = named_colour(label)
         style = {"colour": colour} if colour else {}

@@ -33,10 +33,8 @@ def merge(symbols: Symbols, pair: Pair) -> Symbols:
     """Join the pair wherever it stands, from the left: a, a, a becomes aa, a."""
     merged: list[str] = []
     for symbol in symbols:
-        if merged and (merged[-1], symbol) == pair:
-            merged[-1] += symbol
-        else:
-            merged.append(symbol)
+        joins = merged and (merged[-1], symbol) == pair
+        merged.append(merged.pop() + symbol if joins else symbol)
     return tuple(merged)
 
 

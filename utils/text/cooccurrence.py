@@ -1,13 +1,30 @@
 """How often each word stands near each other word."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import sparse
 
 from utils.text.corpus import Corpus
 
+Pairs = tuple[np.ndarray, np.ndarray, float]
 
-def count_cooccurrences(corpus: Corpus, window: int = 10) -> sparse.csr_array:
-    """x[i, j]: each time word j stands d <= `window` places from word i, it adds 1/d.
+
+def pairs_at_distance(ids: np.ndarray, lines: np.ndarray, d: int) -> Pairs:
+    """The left words of all pairs that are d apart, their right words, and what a pair adds.
+
+    The ids [7, 8, 9, 5] in the lines [0, 0, 0, 1], with d = 2, give [7], [9] and 0.5.
+    """
+    same_line = lines[:-d] == lines[d:]
+    return ids[:-d][same_line], ids[d:][same_line], 1 / d
+
+
+def count_cooccurrences(
+    corpus: Corpus,
+    window: int = 10,
+    find_pairs: Callable[[np.ndarray, np.ndarray, int], Pairs] = pairs_at_distance,
+) -> sparse.csr_array:
+    """x[i, j]: each time word j stands d <= `window` positions from word i, it adds 1/d.
 
     The text is counted a stretch at a time, so memory follows the non-zero counts.
     """
@@ -16,23 +33,20 @@ def count_cooccurrences(corpus: Corpus, window: int = 10) -> sparse.csr_array:
     start = 0
     while start < len(corpus.ids):
         # Adding a stretch costs a pass over the counts so far, so stretches grow with them.
-        stop = start + max(2**21, counts.nnz // 2) // window + 1
-        counts += _count_stretch(corpus, start, stop, window)
-        start = stop
+        length = max(2**21, counts.nnz // 2) // window + 1
+        ids = corpus.ids[start : start + length + window]
+        lines = np.searchsorted(corpus.line_starts, start + np.arange(len(ids)), side="right")
+        found = [
+            find_pairs(ids[: length + d], lines[: length + d], d) for d in range(1, window + 1)
+        ]
+        counts += _add_up(found, size)
+        start += length
     return counts + counts.T
 
 
-def _count_stretch(corpus: Corpus, start: int, stop: int, window: int) -> sparse.csr_array:
-    """The pairs whose left word lies in ids[start:stop], each filed under its smaller id."""
-    places = np.arange(start, min(stop, len(corpus.ids)))
-    line_ends = corpus.line_starts[np.searchsorted(corpus.line_starts, places, side="right")]
-    rows, columns, weights = [], [], []
-    for distance in range(1, window + 1):
-        left = places[places + distance < line_ends]
-        a, b = corpus.ids[left], corpus.ids[left + distance]
-        rows.append(np.minimum(a, b))
-        columns.append(np.maximum(a, b))
-        weights.append(np.full(len(left), 1 / distance))
-    pairs = (np.concatenate(rows), np.concatenate(columns))
-    size = len(corpus.words)
-    return sparse.csr_array((np.concatenate(weights), pairs), (size, size)).astype(np.float32)
+def _add_up(found: list[Pairs], size: int) -> sparse.csr_array:
+    """Each pair is filed under its smaller id, which halves the cells to be stored."""
+    rows = np.concatenate([np.minimum(left, right) for left, right, _ in found])
+    columns = np.concatenate([np.maximum(left, right) for left, right, _ in found])
+    amounts = np.concatenate([np.full(len(left), amount) for left, _, amount in found])
+    return sparse.csr_array((amounts, (rows, columns)), (size, size)).astype(np.float32)

@@ -18,12 +18,8 @@ def ngrams(word: str, shortest: int = 3, longest: int = 6) -> list[str]:
     ['<do', '<dog', '<dog>', 'dog', 'dog>', 'og>']
     """
     marked = f"<{word}>"
-    return [
-        marked[start : start + n]
-        for start in range(len(marked))
-        for n in range(shortest, longest + 1)
-        if start + n <= len(marked)
-    ]
+    runs = [(start, n) for start in range(len(marked)) for n in range(shortest, longest + 1)]
+    return [marked[start : start + n] for start, n in runs if start + n <= len(marked)]
 
 
 def fnv1a(ngram: str) -> int:

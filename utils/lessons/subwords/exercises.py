@@ -3,17 +3,74 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
 from math import sqrt
 from typing import Any
 
 from utils.exercises.judging import Exercise
-from utils.exercises.observers import on_inputs
-from utils.text.bpe import BPE, END, Pair, Symbols, count_pairs
+from utils.exercises.observers import on_device, on_inputs, random_numbers
+from utils.models.fasttext import subword_vector
+from utils.text.bpe import BPE, END, Pair, Symbols, count_pairs, merge
 from utils.text.ngrams import ngrams
 
 Words = Mapping[Symbols, int]
 
 _BPE = BPE.train({"new": 5, "the": 4, "snows": 2}, merges=9)
+_WORDS = [
+    {("a", "b", END): 5, ("b", END): 2},
+    {("b", "an", "an", "an", "a", END): 3, ("an", END): 5, ("an", "a", END): 11},
+]
+_MERGES = [
+    (("h", "u", "n", "t", END), ("n", "t")),
+    (("b", "a", "n", "a", "n", "a"), ("a", "n")),
+    (("a", "a", "a"), ("a", "a")),
+    (("th", "a", "h", "a", END), ("h", "a")),
+    (("e", END), ("e", END)),
+    (("u", "p"), ("p", "u")),
+]
+
+
+def _runs(text: str, shortest: int, longest: int) -> list[str]:
+    lengths = range(shortest, longest + 1)
+    return [text[start : start + n] for n in lengths for start in range(len(text) - n + 1)]
+
+
+def _in_any_order(answer: Callable[..., Any]) -> list[list[str]]:
+    return [sorted(answer(*case)) for case in [("dog",), ("a",), ("keyboard",), ("drum", 2, 3)]]
+
+
+def _vectors_of_pieces(answer: Callable[..., Any]) -> list[Any]:
+    """The second case has the further axis that a minibatch has."""
+    pieces, mask = on_device([[0, 2, 3], [1, 3, 0]]), on_device([[1, 1, 1], [1, 1, 0]]).bool()
+    cases = [(pieces, mask), (pieces[:, None], mask[:, None])]
+    return [answer(random_numbers(4, 2).requires_grad_(), *case) for case in cases]
+
+
+def _on_a_minibatch(answer: Callable[..., Any]) -> None:
+    pieces = on_device([0]).repeat(512, 1, 60)
+    answer(on_device([0.5]).repeat(1000, 32), pieces, pieces == 0)
+
+
+def _tally(amount: Callable[[int, int], int]) -> Callable[[Words], Counter[Pair]]:
+    """An answer from `amount(the pair's count so far, the word's count)`."""
+
+    def answer(words: Words) -> Counter[Pair]:
+        pairs: Counter[Pair] = Counter()
+        for symbols, count in words.items():
+            for pair in pairwise(symbols):
+                pairs[pair] = amount(pairs[pair], count)
+        return pairs
+
+    return answer
+
+
+def _merge_first(symbols: Symbols, pair: Pair) -> Symbols:
+    end = [*pairwise(symbols), pair].index(pair) + 2
+    return merge(symbols[:end], pair) + symbols[end:]
+
+
+def _merge_by_replacing(symbols: Symbols, pair: Pair) -> Symbols:
+    return tuple(" ".join(symbols).replace(" ".join(pair), "".join(pair)).split())
 
 
 def _as_pieces(answer: Any) -> list[str]:
@@ -51,12 +108,91 @@ def _scores(
 
 
 EXERCISES = {
+    "character-ngrams": Exercise(
+        "ngrams",
+        turn=True,
+        right=ngrams,
+        observe=_in_any_order,
+        mistakes=[
+            (
+                lambda word, shortest=3, longest=6: _runs(word, shortest, longest),
+                "Those are the runs of the bare word. Put `<` before it and `>` after it first.",
+            ),
+            (
+                lambda word, shortest=3, longest=6: ngrams(word, shortest, longest - 1),
+                "The longest n-grams are missing. Where does `range` stop?",
+            ),
+            (
+                lambda word, shortest=3, longest=6: _runs(f"<{word}", shortest, longest),
+                "No n-gram reaches the end mark. Where can the last one start?",
+            ),
+            (
+                lambda word, shortest=3, longest=6: ngrams(word),
+                "That is right for 3 to 6. Use the arguments `shortest` and `longest`.",
+            ),
+        ],
+        workload=lambda answer: [answer("instrument") for _ in range(100)],
+        slow_hint="One slice for each start and each length is enough.",
+    ),
+    "subword-vector": Exercise(
+        "subword_vector",
+        turn=True,
+        right=subword_vector,
+        observe=_vectors_of_pieces,
+        mistakes=[
+            (
+                lambda z, pieces, mask: z[pieces].mean(-2),
+                "The padding is in your mean. Which argument tells it from the real pieces?",
+            ),
+            (
+                lambda z, pieces, mask: (z[pieces] * mask[..., None]).sum(-2),
+                "That is the sum of the pieces. What makes it their mean?",
+            ),
+            (
+                lambda z, pieces, mask: (z[pieces] * mask[..., None]).mean(-2),
+                "You divide by the padded length. Divide by the number of real pieces.",
+            ),
+        ],
+        workload=_on_a_minibatch,
+        slow_hint="`z[pieces]` looks up the vectors of all the words' pieces at once.",
+    ),
+    "count-pairs": Exercise(
+        "count_pairs",
+        turn=True,
+        right=count_pairs,
+        observe=on_inputs(*_WORDS),
+        mistakes=[
+            (
+                _tally(lambda so_far, count: so_far + 1),
+                "A word that occurs five times has its pairs five times. Use its count.",
+            ),
+            (
+                _tally(lambda so_far, count: count),
+                "A pair that turns up again overwrites its count. Add to it instead.",
+            ),
+        ],
+        workload=lambda answer: answer({(*str(n * 7919), END): n for n in range(1, 2000)}),
+        slow_hint="Go through the words once, and add to one Counter as you go.",
+    ),
+    "merge-pair": Exercise(
+        "merge",
+        turn=True,
+        right=merge,
+        observe=on_inputs(*_MERGES),
+        mistakes=[
+            (_merge_first, "You join the pair only once. It may stand in a word several times."),
+            (
+                _merge_by_replacing,
+                "The h inside the symbol th is no symbol. Compare whole symbols, not substrings.",
+            ),
+        ],
+    ),
     "ngram-count": Exercise(
         "ngram_count",
         right=22,
         mistakes=[
             (14, "That is the count for the bare word. What is added before it is cut?"),
-            (23, "One too many. The word's own row is a piece, but is it an n-gram?"),
+            (23, "One too many. The whole word is a piece too, but is it an n-gram?"),
             (18, "Four too few. Check the lengths, and the last place where each can start."),
         ],
         hint="Count the places where an n-gram can start, for each length in turn.",

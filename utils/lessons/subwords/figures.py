@@ -1,47 +1,46 @@
 """Words cut into pieces."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from utils.errors import CourseError
-from utils.plots.colours import CENTRE
-from utils.plots.picture import Picture, panels
-from utils.plots.words import LONGEST_WORD, text_width
+from utils.plots.picture import Picture
+from utils.plots.sentence import (
+    CENTRE_POSITION,
+    CENTRE_WORD,
+    SENTENCE,
+    Sentence,
+    plot_sentences,
+    window_roles,
+)
+from utils.plots.words import LONGEST_WORD
+from utils.text.bpe import END, Symbols
 from utils.text.tokenizing import split_words
 
-_COLUMNS, _GAP, _LETTER = 100, 1.3, 0.9  # widths, in columns: the figure, a gap, a letter
-_PLAIN = {"facecolor": "#EEEEEE", "edgecolor": "#BBBBBB"}
-_MARKED = {"facecolor": CENTRE, "edgecolor": "black"}
+
+def _marking(pieces: Sequence[str], marked: Collection[str], role: str) -> Sentence:
+    return pieces, [role if piece in marked else "plain" for piece in pieces]
 
 
-def plot_pieces(
-    rows: Mapping[str, Sequence[str]], *, title: str, marked: Collection[str] = ()
-) -> Picture:
-    """A row of boxes beside each label. Pieces in `marked` are coloured; a space is a gap."""
-    margin = 0.9 * _LETTER * max(map(text_width, rows)) + 3
-    places: list[tuple[float, float, str, dict[str, str] | None]] = []
-    row = 0.0
-    for label, pieces in rows.items():
-        places.append((margin - 2, row, label, None))
-        column = margin
-        for piece in pieces:
-            width = _LETTER * text_width(piece)
-            if column + width > _COLUMNS:
-                column, row = margin, row + 1
-            if piece != " ":
-                places.append((column, row, piece, _MARKED if piece in marked else _PLAIN))
-            column += width + _GAP
-        row += 1.2
+def plot_ngrams(ngrams: Callable[[str], Sequence[str]], other: str, *, title: str) -> Picture:
+    """The course's sentence, its centre word's n-grams, and those that another word shares."""
+    own, others = (list(ngrams(word))[:60] for word in (CENTRE_WORD, other))
+    rows = {
+        "": (SENTENCE, window_roles(len(SENTENCE), CENTRE_POSITION, m=2)),
+        f'the n-grams of "{CENTRE_WORD}"': _marking(own, own, "centre"),
+        f'the n-grams of "{other}"': _marking(others, own, "centre"),
+    }
+    return plot_sentences(rows, title=title)
 
-    picture, (ax,) = panels(1, title, width=9.5, height=0.6 + 0.3 * row)
-    ax.set(xlim=(0, _COLUMNS), ylim=(row - 0.6, -0.6))
-    ax.set_axis_off()
-    for x, y, text, box in places:
-        drawn = ax.text(x, y, text, va="center_baseline", size=10, in_layout=False)
-        if box is None:
-            drawn.set(horizontalalignment="right", fontsize=9.5)
-        else:
-            drawn.set(family="monospace", color="white" if box is _MARKED else "black")
-            drawn.set_bbox({"boxstyle": "round,pad=0.25", **box})
+
+def plot_symbols(cuts: Mapping[int, Sequence[Symbols]], *, title: str) -> Picture:
+    """A sentence's pieces after each number of merges. Those that a merge made are dark."""
+    rows = {}
+    for merges, words in cuts.items():
+        symbols = [symbol for word in words for symbol in word]
+        merged = {symbol for symbol in symbols if len(symbol) > 1} - {END}
+        rows[f"{merges} merges: {len(symbols)} pieces"] = _marking(symbols, merged, "noise")
+    picture = plot_sentences(rows, title=title)
+    picture.legends.clear()  # the dark boxes are no noise words here
     return picture
 
 

@@ -1,6 +1,6 @@
 import torch
 
-from utils.models.fasttext import group_by_centre
+from utils.lessons.subwords.training import group_by_centre
 
 
 def test_each_row_holds_contexts_of_its_own_centre():
