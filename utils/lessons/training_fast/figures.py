@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from utils.lessons.training_fast.intervals import draw_intervals
 from utils.plots.charts import draw_bars
-from utils.plots.intervals import draw_intervals
 from utils.plots.picture import Picture, panels
 
 
