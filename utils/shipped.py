@@ -10,6 +10,8 @@ DATA = _ROOT / "data"
 NOTEBOOKS = _ROOT / "notebooks"
 COURSE_CORPUS = DATA / "corpus.txt.xz"
 NOUNS = DATA / "nouns.tsv.xz"
+DICTIONARY = DATA / "dictionary.txt.xz"
+DICTIONARY_MODEL = DATA / "dictionary_model.npz"
 LESSONS = _PACKAGE / "lessons"
 
 

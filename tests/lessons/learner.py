@@ -23,6 +23,7 @@ from utils.models.cbow import masked_mean
 from utils.models.glove import glove_weight
 from utils.models.negative_sampling import negative_sampling_gradients, negative_sampling_loss
 from utils.models.skipgram import softmax
+from utils.models.transformer import causal_softmax
 from utils.optim import State
 from utils.optim.rules import adadelta, adagrad, adam, corrected, momentum, rmsprop
 from utils.optim.schedules import cosine_decay

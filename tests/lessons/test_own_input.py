@@ -7,13 +7,10 @@ from types import SimpleNamespace
 import nbformat
 import numpy as np
 import pytest
-import torch
 
 from utils.errors import CourseError
-from utils.models.transformer import Size, Transformer
 from utils.shipped import DATA
 from utils.study.catalogue import find_lessons
-from utils.text import ByteBPE
 from utils.vectors import WordVectors
 from utils.vectors.questions import read_pairs
 
@@ -115,14 +112,3 @@ def test_the_reverse_dictionary_names_the_words_that_it_left_out(look_up):
     for query, named in [("marrriage", "“marrriage”"), ("", ""), ("?!", "")]:
         with pytest.raises(CourseError, match=f"Nothing was found.*{named}"):
             look_up(query)
-
-
-@pytest.mark.parametrize("name", ["write", "guesses"])
-def test_lesson_18_asks_for_a_text_to_continue(name):
-    size = Size(256, 8, 4, 1, 1)
-    torch.manual_seed(0)
-    lesson = Lesson("18", bpe=ByteBPE([]), size=size, model=Transformer(size))
-    function = getattr(lesson.run("def ids_of(", "def write(", only=ast.FunctionDef), name)
-    assert function(" ")
-    with pytest.raises(CourseError, match="needs some text"):
-        function("")

@@ -15,7 +15,7 @@ from utils.exercises.verdicts import CORRECT, NOT_ATTEMPTED, NOT_RIGHT
 from utils.lessons.projects import contest, word_pairs
 from utils.lessons.projects.diagnosis import CAUSES, SHOWN
 from utils.lessons.projects.exercises import EXERCISES
-from utils.models.transformer import attention_weights
+from utils.models.transformer import causal_softmax
 from utils.optim import Bowl, descend, rules
 from utils.optim.tasks import digits
 from utils.text import course_corpus
@@ -218,4 +218,4 @@ def test_review_answers_on_words_are_what_the_code_does():
     zeros = torch.zeros(10, 2)
     assert RIGHT["ratio_after"] == pytest.approx(left[0] / left[1])
     assert RIGHT["noise_ratio"] == pytest.approx(noise[0] / noise[1])
-    assert RIGHT["weight_on_first"] == pytest.approx(attention_weights(zeros, zeros)[3, 0].item())
+    assert RIGHT["weight_on_first"] == pytest.approx(causal_softmax(zeros @ zeros.T)[3, 0].item())

@@ -176,10 +176,10 @@ EXERCISES = {
         hint="Count the places that the mask leaves open. Their weights add up to 1.",
         rtol=0.01,
     ),
-    "what-fixed-sgd": _choice(
-        "what_mended_sgd",
+    "what-counting-lacks": _choice(
+        "what_it_lacks",
         "c",
-        a="That control kept next to none of AdamW's lead. Where did the lead come from?",
-        b="That one rate was already tuned. Which rows keep it from being higher?",
+        a="More text gives better counts. But which tokens does it count after?",
+        b="Smoothing helps with what was never seen. Does this model see the ending at all?",
     ),
 }
