@@ -7,9 +7,23 @@ import torch
 from torch import Tensor
 
 from utils.exercises.judging import Exercise
-from utils.exercises.observers import paths_with
+from utils.exercises.observers import on_inputs, one_large_step, paths_with
+from utils.lessons.rmsprop.averages import moving_average
 from utils.optim.rules import rmsprop
 from utils.optim.state import Rule, State
+
+
+def _rule(
+    average: Callable[..., Tensor] = lambda s, g, gamma: gamma * s + (1 - gamma) * g * g,
+    divisor: Callable[..., Tensor] = lambda old, new, eps: torch.sqrt(new + eps),
+) -> Rule:
+    """RMSProp, with another `average(old s, g, γ)` or `divisor(old s, new s, ε)`."""
+
+    def rule(x: Tensor, g: Tensor, state: State, *, lr: float, gamma: float, eps: float) -> Tensor:
+        old, state.s = state.s, average(state.s, g, gamma)
+        return x - lr / divisor(old, state.s, eps) * g
+
+    return rule
 
 
 def _whole_steps(answer: Callable[[float, float], float]) -> list[int]:
@@ -45,7 +59,51 @@ def _centred(variance: Callable[[Tensor, Tensor], Tensor], sign: int = -1) -> Ru
     return rule
 
 
+_SWAPPED = "The two shares are swapped. γ is the share of the old average that survives."
+_UNWEIGHTED = "The two shares must add up to 1. Which share does the new value get?"
+
 EXERCISES = {
+    "write-moving-average": Exercise(
+        "moving_average",
+        turn=True,
+        observe=on_inputs((4.0, 8.0, 0.75), (0.0, 5.0, 0.9), (2.0, -3.0, 0.0)),
+        right=moving_average,
+        mistakes=[
+            (lambda average, value, gamma: moving_average(value, average, gamma), _SWAPPED),
+            (lambda average, value, gamma: gamma * average + value, _UNWEIGHTED),
+            (
+                lambda average, value, gamma: average + (1 - gamma) * value,
+                "Nothing ever fades. Which part should γ multiply?",
+            ),
+        ],
+    ),
+    "write-rmsprop": Exercise(
+        "rmsprop",
+        turn=True,
+        observe=paths_with(
+            {"lr": 0.1, "gamma": 0.9, "eps": 1e-6}, {"lr": 0.3, "gamma": 0.7, "eps": 0.1}
+        ),
+        workload=one_large_step(lr=0.06, gamma=0.9, eps=1e-16),
+        right=rmsprop,
+        mistakes=[
+            (_rule(lambda s, g, gamma: s + g * g), "This is AdaGrad. Where does s fade?"),
+            (_rule(lambda s, g, gamma: (1 - gamma) * s + gamma * g * g), _SWAPPED),
+            (_rule(lambda s, g, gamma: gamma * s + g * g), _UNWEIGHTED),
+            (
+                _rule(lambda s, g, gamma: gamma * s + (1 - gamma) * g),
+                "s should average the squares of the gradients.",
+            ),
+            (
+                _rule(lambda s, g, gamma: (1 - gamma) * g * g),
+                "s holds only the newest square. Use the old `state.s`, and store the new one.",
+            ),
+            (_rule(divisor=lambda old, new, eps: new + eps), "A root is missing."),
+            (
+                _rule(divisor=lambda old, new, eps: new.sqrt() + eps),
+                "That is torch's convention. Where does this lesson put ε?",
+            ),
+        ],
+    ),
     "rare-word-step": Exercise(
         "rare_step",
         right=0.1,

@@ -1,31 +1,42 @@
-"""Figures of RMSProp's hops, and of runs side by side."""
+"""Figures of a moving average, and of what RMSProp remembers."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Sequence
 
+import numpy as np
 from torch import Tensor
 
 from utils.optim import Bowl
-from utils.plots.axes import legend_below
-from utils.plots.charts import Series, draw_lines
+from utils.plots.axes import legend_below, set_axes
+from utils.plots.charts import as_array, draw_lines
+from utils.plots.colours import COLOURS, NOISE
+from utils.plots.paths import draw_paths
 from utils.plots.picture import Picture, panels
-from utils.plots.rates import COORDINATES, draw_rates
 
 
-def plot_swing(problem: Bowl, paths: Mapping[str, Tensor], *, title: str) -> Picture:
-    """The steep coordinate, close up, beside its rate."""
-    picture, (position, rate) = panels(2, title, height=4)
-    series = {label: path[:, 1] for label, path in paths.items()}
-    # Thin lines, so that single hops can be told apart.
-    draw_lines(position, series, lw=1, xlabel="step", ylabel=COORDINATES[1], ylim=(-1.2, 1.2))
-    draw_rates(rate, problem, paths, 1)
-    legend_below(picture, rate.lines)
+def plot_smoothing(values: Sequence[float], averages: Sequence[float], *, title: str) -> Picture:
+    """The `averages` hold one more number than the `values`: the one that they start from."""
+    picture, (ax,) = panels(1, title)
+    steps = np.arange(1, len(values) + 1)
+    ax.plot(steps, values, ".", color=NOISE, alpha=0.6, mew=0, label="values")
+    plain = {"mean of all values so far": (steps, np.cumsum(values) / steps)}
+    draw_lines(ax, {"moving average": averages}, guides=plain, xlabel="step", ylabel="value")
+    legend_below(picture, ax.lines)
     return picture
 
 
-def plot_side_by_side(groups: Mapping[str, Series], *, title: str, **options: Any) -> Picture:
-    """A panel of lines for each group, all on the same vertical scale."""
-    picture, axes = panels(len(groups), title, sharey=True)
-    for ax, (name, series) in zip(axes, groups.items(), strict=True):
-        draw_lines(ax, series, title=name, **options)
+def plot_memory(problem: Bowl, path: Tensor, step: int, gamma: float, *, title: str) -> Picture:
+    """The path as far as `step`, and what is left by then of each squared gradient of x₁."""
+    picture, (above, inside) = panels(2, title, width=7.5, height=3.9)
+    draw_paths(above, problem, {"RMSProp": path[: step + 1]})
+    above.set_title(f"the path up to step {step}")
+    steps, squares = np.arange(1, step + 1), as_array(problem.gradient(path[:step])[:, 0] ** 2)
+    faded = gamma ** (step - steps) * squares
+    bars = [
+        inside.bar(steps, squares, color="#cccccc", label="the square, as AdaGrad would keep it"),
+        inside.bar(steps, faded, color=COLOURS["rmsprop"], label="what RMSProp has left of it"),
+    ]
+    axes = {"xlabel": "the step that it came from", "ylabel": "squared gradient of x₁"}
+    set_axes(inside, title=f"inside step {step}", **axes)
+    inside.locator_params("x", integer=True)
+    legend_below(picture, bars)
     return picture
