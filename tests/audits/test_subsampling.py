@@ -26,6 +26,8 @@ def test_the_counts_in_the_prose(lesson):
     a, keyboard = corpus.index["a"], corpus.index["keyboard"]
     assert (observed.sum(), observed[a], observed[keyboard]) == (1995, 273, 10)
     assert corpus.counts[keyboard] == 64
+    windows_left = corpus.counts @ (1 - lesson["p_discard"].numpy())
+    assert round(windows_left / 1e6, 1) == 1.3 and windows_left * 32_296 > 40e9
     common = lesson["ratios"][[corpus.index[word] for word in ("the", "is", "a", "that")]]
     assert (abs(np.log(common)) < np.log(5)).all()
     assert score_similarity(WordVectors(corpus.words, np.eye(32_296, 2))).covered == 340
