@@ -149,7 +149,8 @@ def test_a_full_device_gets_a_clear_message(raised, expected, message, monkeypat
 @needs_cuda
 def test_a_cuda_gpu_that_is_really_too_small_gets_that_message():
     torch.cuda.empty_cache()
-    torch.cuda.set_per_process_memory_fraction(1e-5)
+    room = 2**23  # bytes; with less, even the test of whether the card works would fail
+    torch.cuda.set_per_process_memory_fraction(room / torch.cuda.mem_get_info()[1])
     try:
         with pytest.raises(CourseError, match="too little free memory"):
             fit("fasttext", dim=2000, device="cuda")

@@ -44,7 +44,8 @@ def chosen(monkeypatch):
         (700, {}, "compiled"),
         (2_000_000, {}, "compiled"),  # done before CUDA would have started
         (100_000_000, {}, "fused"),
-        (100_000_000, {"cores": 32}, "compiled"),
+        (50_000_000, {}, "fused"),
+        (50_000_000, {"cores": 32}, "compiled"),
         (100_000_000, MANY_CORES, "fused"),
         (100_000_000, MANY_CORES | {"multiprocessors": 20}, "compiled"),
         (100_000_000, MANY_CORES | {"triton": False}, "compiled"),

@@ -19,8 +19,8 @@ from utils.training.settings import Settings, examples_per_epoch, resolve
 
 CPU_BATCH, GPU_BATCH = 1_024, 16_384  # examples
 FEWEST_STEPS = 64  # in an epoch: a small text gets small batches
-# Seconds, on an H200 and its host. See docs/performance.md.
-IMPORTING_TORCH, STARTING_CUDA, CHECKING_A_KERNEL = 3.0, 1.0, 1.5
+# Seconds, on an H100 and its host. See docs/performance.md.
+IMPORTING_TORCH, STARTING_CUDA, CHECKING_A_KERNEL = 3.0, 0.2, 0.9
 TORCH_STEP = 1.3e-3  # it launches about 70 operations, however small its batch
 FUSED_EPOCH = 1e-3
 MEASURED_MULTIPROCESSORS = 132

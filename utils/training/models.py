@@ -27,7 +27,7 @@ class Model:
     steps: str  # its class in each back end, which is imported only when it runs
     rate: float
     nanoseconds: float  # that one core takes over an example, with 100 dimensions
-    fused_nanoseconds: float  # the same for an H200
+    fused_nanoseconds: float  # the same for an H100
     window: int = 5
     epochs: int = 5
     options: tuple[str, ...] = SAMPLING  # besides those that every model has
