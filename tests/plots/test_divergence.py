@@ -12,7 +12,6 @@ from utils.lessons.subsampling.figures import plot_agreement, plot_resampled
 from utils.optim import bowl, descend
 from utils.optim.rules import adagrad
 from utils.plots import animate, plot_lines, plot_paths, plot_spread
-from utils.plots.rates import plot_rates
 
 pytestmark = pytest.mark.filterwarnings("error")
 NAN = float("nan")
@@ -22,7 +21,7 @@ BROKEN = torch.cat([GOOD[:3], GOOD[3:] * NAN])
 
 RUINED = {
     "nan": lambda: plot_paths(bowl, {"good": GOOD, "mine": BROKEN}),
-    "negative rates": lambda: plot_rates(bowl, {"mine": CLIMBING}, title=""),
+    "negative on a log axis": lambda: plot_lines({"mine": [-3, -2]}, yscale="log", title=""),
     "above the view": lambda: plot_lines({"mine": [5, 6, 7]}, ylim=(0, 1), title=""),
     "empty log axis": lambda: plot_lines({"mine": [NAN] * 3}, yscale="log", title=""),
     "spread": lambda: plot_spread({"mine": [NAN, np.inf]}, xscale="log", title=""),

@@ -6,7 +6,7 @@ import numpy as np
 from torch import Tensor
 
 from utils.optim import Bowl
-from utils.plots.axes import legend_below, set_axes
+from utils.plots.axes import legend_below
 from utils.plots.charts import as_array, draw_lines
 from utils.plots.colours import COLOURS, NOISE
 from utils.plots.paths import draw_paths
@@ -35,8 +35,8 @@ def plot_memory(problem: Bowl, path: Tensor, step: int, gamma: float, *, title: 
         inside.bar(steps, squares, color="#cccccc", label="the square, as AdaGrad would keep it"),
         inside.bar(steps, faded, color=COLOURS["rmsprop"], label="what RMSProp has left of it"),
     ]
-    axes = {"xlabel": "the step that it came from", "ylabel": "squared gradient of x₁"}
-    set_axes(inside, title=f"inside step {step}", **axes)
+    inside.set(xlabel="the step that it came from", ylabel="squared gradient of x₁")
+    inside.set_title(f"inside step {step}")
     inside.locator_params("x", integer=True)
     legend_below(picture, bars)
     return picture
