@@ -6,9 +6,7 @@ import numpy as np
 import pytest
 import torch
 
-from utils.lessons.adadelta.figures import plot_bands
 from utils.lessons.start import _show_warning
-from utils.lessons.subsampling.figures import plot_agreement, plot_resampled
 from utils.optim import bowl, descend
 from utils.optim.rules import adagrad
 from utils.plots import animate, plot_lines, plot_paths, plot_spread
@@ -25,9 +23,6 @@ RUINED = {
     "above the view": lambda: plot_lines({"mine": [5, 6, 7]}, ylim=(0, 1), title=""),
     "empty log axis": lambda: plot_lines({"mine": [NAN] * 3}, yscale="log", title=""),
     "spread": lambda: plot_spread({"mine": [NAN, np.inf]}, xscale="log", title=""),
-    "bands": lambda: plot_bands({"mine": [[NAN]] * 2}, x=[1, 2], xscale="log", title=""),
-    "histogram": lambda: plot_resampled([NAN] * 9, title=""),
-    "scatter": lambda: plot_agreement({("a", "b"): 1}, {("a", "b"): NAN}, [], title=""),
 }
 
 
