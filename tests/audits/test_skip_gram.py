@@ -40,6 +40,7 @@ def test_an_epoch_on_the_whole_corpus_needs_68_times_the_scores():
     small = keep_words(corpus, **setting("keep_words"))
     whole, ours = (len(text.ids) * len(text.words) for text in (corpus, small))
     assert round(whole / ours) == 68 and len(corpus.words) == 32_296
+    assert round(len(corpus.ids) / len(small.ids)) == 3
 
 
 def test_shared_context_alone_brings_two_words_together():

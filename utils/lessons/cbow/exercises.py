@@ -135,6 +135,10 @@ EXERCISES = {
                 "The matrices have changed roles. A context word's vector is a row of `u`.",
             ),
             (
+                lambda v, u, *windows: cbow_loss(u, u, *windows),
+                "You use `u` twice. The words to be guessed are the rows of `v`.",
+            ),
+            (
                 _loss(mean=lambda vectors, mask: vectors.mean(1)),
                 "You take the padding for words. Use the mask.",
             ),
