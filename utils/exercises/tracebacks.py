@@ -71,6 +71,16 @@ def _remedy(error: BaseException) -> str:
     """For the errors whose own words do not say what to do."""
     if "doesn't match the broadcast shape" in str(error):
         return translate("`a += b` cannot change the shape of `a`. Write `a = a + b` instead.")
+    if re.search("must match the size|could not be broadcast", str(error)):
+        return translate(
+            "Two shapes do not fit. Print each `.shape`. Summing with `keepdim=True` keeps an "
+            "axis, and `x[:, None]` adds one."
+        )
+    if re.search("more than one (value|element) is ambiguous", str(error)):
+        return translate(
+            "Python's `if`, `max` and `min` take single numbers. For whole arrays, use `where` or "
+            "`.clip`."
+        )
     if "same device" in str(error):
         return translate("Make new tensors where the inputs are, as in `device=x.device`.")
     if isinstance(error, TypeError) and _mixes_libraries(error):
