@@ -6,13 +6,12 @@ import pytest
 import torch
 from lesson_settings import calls_in
 
-from utils.optim import State, bowl
+from utils.optim import Bowl, State, bowl, descend
 from utils.optim.photograph import Trouble, edges_in_shadow, error, photo, restore
 from utils.optim.rules import adadelta, adagrad, rmsprop
 from utils.optim.tasks import digits, fit
 from utils.optim.tuned import TUNED
 
-LENGTHS = torch.logspace(-4, 2, 13, dtype=torch.float64)[:, None, None]
 even_light = Trouble("even light", lambda x, t: x - photo, steps=500)
 
 
@@ -46,22 +45,11 @@ def test_the_photograph_clears_because_the_steps_grow_and_a_tuned_rival_is_faste
     assert error_counted_to(255, rmsprop, lr=5, steps=40) < grown
 
 
-def decades_of_units_served(rule, steps, **settings):
-    """By the best setting. A row of x is for each setting, and a column for each unit."""
-    units = torch.logspace(-6, 6, 97, dtype=torch.float64)[:, None]
-    state = State(x := (units * bowl.start).repeat(len(LENGTHS), 1, 1))
-    for _ in range(steps):
-        x = rule(x, bowl.gradient(x) / units**2, state, **settings)
-    return (bowl(x / units) < 0.1).sum(1).max() / 8
-
-
-@pytest.mark.parametrize("steps", [50, 200, 1000])
-def test_one_epsilon_serves_no_wider_a_range_of_units_than_one_rate(steps):
-    memories = (0, 0.5, 0.9, 0.99)
-    ours = max(decades_of_units_served(adadelta, steps, rho=m, eps=LENGTHS**2) for m in memories)
-    rival = {"steps": steps, "lr": LENGTHS, "eps": 1e-30}
-    assert 0 < ours <= max(decades_of_units_served(rmsprop, gamma=m, **rival) for m in memories)
-    assert decades_of_units_served(adagrad, **rival) > 3 * ours
+def test_no_epsilon_gives_the_friend_our_path():
+    her_bowl = Bowl(bowl.hessian / 100**2, start=100 * bowl.start)
+    assert bowl(descend(bowl, adadelta, eps=1e-3, steps=100)[-1]) < 0.001
+    for power in range(-12, 7):
+        assert her_bowl(descend(her_bowl, adadelta, eps=10.0**power, steps=100)[-1]) > 9
 
 
 def test_on_the_digits_no_seed_undoes_the_gap_or_the_tie():

@@ -21,7 +21,7 @@ def _with_slips(*slips: str) -> Rule:
         ratio = above / (state.s if "no ε below" in slips else state.s + eps)
         step = (ratio if "no root" in slips else ratio.sqrt()) * g
         news = step * (g if "lost prime" in slips else 1 if "no square" in slips else step)
-        state.delta = rho * state.delta + (1 - rho) * news
+        state.delta = rho * state.delta + (1 - rho) * (g * g if "no primes" in slips else news)
         return x + step if "plus" in slips else x - step
 
     return rule
@@ -72,6 +72,7 @@ EXERCISES = {
             (_with_slips("no root"), "Both averages hold squares. Where is the root?"),
             (_with_slips("no square"), "Δx averages the squares of the steps, not the steps."),
             (_with_slips("lost prime"), _LOST_PRIME),
+            (_with_slips("no primes"), "Δx averages the squared steps g′, not the gradients g."),
         ],
     ),
     "repair-adadelta": Exercise(
