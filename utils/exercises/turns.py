@@ -89,7 +89,10 @@ class Turn:
             return self._courses_version()(*arguments, **keywords)
         if self.is_wrong and not self.has_warned:
             self.has_warned = True
-            self._tell(translate("This cell runs on your version, which is not right yet."), "✗")
+            wrong = translate(
+                "Your version is not right yet, so the results may differ from the text."
+            )
+            self._tell(wrong, "✗")
         memories = [(a._memory, dict(a._memory)) for a in arguments if isinstance(a, State)]
         try:
             return _run(trial, *arguments, **keywords)
