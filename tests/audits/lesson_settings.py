@@ -17,6 +17,11 @@ def calls_in(lesson, function, *, in_cells_with=""):
                     yield [*map(ast.unparse, node.args)], _constants(node)
 
 
+def setting_in(lesson, function):
+    """The constants of the first call that has any."""
+    return next(keywords for _, keywords in calls_in(lesson, function) if keywords)
+
+
 def _constants(call):
     found = {}
     for keyword in call.keywords:

@@ -1,8 +1,10 @@
 """What lesson 7 says and does not stop to prove."""
 
+from functools import partial
+
 import pytest
 import torch
-from lesson_settings import calls_in
+from lesson_settings import setting_in
 
 from utils.lessons.cbow.blanks import centres_near, make_blanks, pair_counts, share_solved
 from utils.models.cbow import cbow_loss, masked_mean
@@ -11,9 +13,7 @@ from utils.optim import Adam
 from utils.text import course_corpus
 from utils.text.vocabulary import keep_words
 
-
-def setting(function):
-    return next(keywords for _, keywords in calls_in("07", function) if keywords)
+setting = partial(setting_in, "07")
 
 
 @pytest.fixture(scope="module")

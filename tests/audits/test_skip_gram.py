@@ -1,8 +1,10 @@
 """What lesson 6 says and does not stop to prove."""
 
+from functools import partial
+
 import pytest
 import torch
-from lesson_settings import calls_in
+from lesson_settings import setting_in
 
 from utils.lessons.skip_gram.figures import MAP_WORDS, map_positions
 from utils.models.runner import fit, minibatches, random_table
@@ -14,9 +16,7 @@ from utils.text.vocabulary import keep_words
 from utils.text.windows import windows
 from utils.vectors import WordVectors, score_similarity
 
-
-def setting(function):
-    return next(keywords for _, keywords in calls_in("06", function) if keywords)
+setting = partial(setting_in, "06")
 
 
 def centre_vectors(rows, data, seed):

@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 import pytest
-from learner import at_the_keyboard
 
 # Each is a line "=== id mark words of the verdict", and then the cell.
 OTHER_ANSWERS = [
@@ -16,16 +15,9 @@ OTHER_ANSWERS = [
 ]
 
 
-@pytest.fixture(scope="module")
-def learner():
-    with at_the_keyboard() as learner:
-        yield learner
-
-
 @pytest.mark.parametrize(("exercise", "mark", "says", "code"), OTHER_ANSWERS)
 def test_answers_unlike_the_solution_are_judged_by_what_they_do(
     learner, exercise, mark, says, code
 ):
-    learner.restart()
     shown = learner.answer(exercise, code)
     assert shown.startswith(f"{mark} Exercise 1.1: ") and says in shown, shown

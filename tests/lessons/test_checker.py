@@ -4,7 +4,6 @@ import inspect
 import signal
 
 import pytest
-from learner import at_the_keyboard
 from learners_folder import read
 from lesson_parts import exercises_in
 
@@ -17,19 +16,6 @@ from utils.exercises.verdicts import CORRECT, NOT_RIGHT, Verdict
 from utils.lessons.momentum.exercises import EXERCISES
 from utils.optim.rules import adagrad, adam
 from utils.shipped import NOTEBOOKS
-
-
-@pytest.fixture(scope="module")
-def seated():
-    with at_the_keyboard() as learner:
-        yield learner
-
-
-@pytest.fixture
-def learner(seated):
-    seated.restart()
-    return seated
-
 
 VALUE, FUNCTION, REPAIR = "ramp-step", "vector-length", "repair-momentum"  # exercises
 MOMENTUM_LESSON = NOTEBOOKS / "01_momentum.ipynb"

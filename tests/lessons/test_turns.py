@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import nbformat
 import pytest
-from learner import at_the_keyboard
 from lesson_parts import exercises_in, turns_in
 
 from tools.source_cells import starter
@@ -25,17 +24,10 @@ END = "calls.clear(); print(f'{descend(bowl, momentum, lr=0.6, gamma=0.5)[-1, 0]
 COURSES, THEIRS = "0.0072 0\n", "0.0072 20\n"
 
 
-@pytest.fixture(scope="module")
-def seated():
-    with at_the_keyboard() as learner:
-        yield learner
-
-
 @pytest.fixture
-def learner(seated):
-    seated.restart()
-    seated.run("from utils.optim import bowl, descend\ncalls = []")
-    return seated
+def learner(learner):
+    learner.run("from utils.optim import bowl, descend\ncalls = []")
+    return learner
 
 
 @pytest.mark.parametrize(

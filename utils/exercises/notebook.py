@@ -181,9 +181,10 @@ def _verdict(exercise: Exercise, run: Run, to_come: Set[str]) -> Verdict:
     setting = definitions(cell).get(name)
     line = quoted_line(setting.lineno, cell.split("\n")[setting.lineno - 1]) if setting else ""
     verdict = judge_trial(exercise, Trial(name, names[name]), line, to_come)
+    if verdict.status != NOT_RIGHT:
+        return verdict
     wrong = {n: turn.exercise.right for n, turn in _session().turns.items() if turn.is_wrong}
-    originals = edited_functions(cell, names, _history(), wrong)
-    if verdict.status != NOT_RIGHT or not originals:
+    if not (originals := edited_functions(cell, names, _history(), wrong)):
         return verdict
     note = translate(
         "Your answer uses `{names}`, which differs from the course's version. Put that right "

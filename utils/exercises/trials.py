@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from functools import partial, wraps
+from functools import cached_property, partial, wraps
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -80,9 +80,9 @@ class Trial:
         self.unwritten = ""  # a name on `state` that a rule reads and never sets
         self.gave_numpy = self.needs_converting = self.lost_gradient = self.finished = False
 
-    @property
+    @cached_property
     def changes_its_inputs(self) -> bool:
-        """Where the right answer leaves them alone."""
+        """Where the right answer leaves them alone. Ask only once the trial is over."""
         own, right = (any(c.changed_arguments for c in run.calls) for run in (self, self.reference))
         return own and not right
 

@@ -48,7 +48,7 @@ class Survey:
             if notebook := cells.parse(self.saved[lesson]):
                 version = re.fullmatch("[0-9a-f]{64}", read_record(folder, lesson))
                 self.work[lesson] = self._work(notebook, lesson, version[0] if version else "")
-        self.chosen = [n for n in originals if n in read_record(folder, CHOSEN).split()]
+        self.chosen = sorted(originals.keys() & read_record(folder, CHOSEN).split())
         self.without_solutions = self._without_solutions(earlier)
         for lesson in self.without_solutions:
             _remove_solutions(self.editions[lesson])

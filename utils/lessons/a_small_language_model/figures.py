@@ -57,8 +57,6 @@ def plot_weights(weights: Series, tokens: Sequence[str], *, title: str) -> Pictu
         axis: Any = {"xlabel": "takes from position j", "ylabel": "position i", "title": name}
         draw_matrix(ax, table, tokens, tokens, scale="weight", limits=(0, 1), **axis)
         picture.axes[-1].remove()  # the numbers make the colour bar needless
-        for text in ax.texts:
-            text.set_fontsize(10)
     return picture
 
 

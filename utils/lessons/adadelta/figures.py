@@ -7,8 +7,8 @@ from utils.optim import Bowl
 from utils.plots.axes import legend_below, set_axes
 from utils.plots.charts import as_array
 from utils.plots.colours import COLOURS, GUIDE
-from utils.plots.paths import draw_paths
-from utils.plots.picture import Picture, panels
+from utils.plots.picture import Picture
+from utils.plots.steps import step_panels
 
 
 def plot_remembered_steps(problem: Bowl, path: Tensor, *, rho: float, eps: float) -> Picture:
@@ -18,9 +18,7 @@ def plot_remembered_steps(problem: Bowl, path: Tensor, *, rho: float, eps: float
     fading = rho ** np.arange(step - 1)[::-1]
     length = np.sqrt((1 - rho) * fading @ np.square(earlier) + eps)
     title = f"Step {step} takes its length from the steps before it"
-    picture, (above, inside) = panels(2, title, width=7.5, height=3.9)
-    draw_paths(above, problem, {"AdaDelta": path})
-    above.set_title(f"the path up to step {step}")
+    picture, _, inside = step_panels(problem, "AdaDelta", path, step, title)
 
     bars = inside.bar(np.arange(step) + 1, np.nan_to_num(moves), color=GUIDE)
     for bar, weight in zip(bars, fading, strict=False):
@@ -30,7 +28,7 @@ def plot_remembered_steps(problem: Bowl, path: Tensor, *, rho: float, eps: float
         inside.axhline(np.nan_to_num(length), color=GUIDE, label=f"√(Δx + ε) = {length:.2g}"),
         inside.axhline(eps**0.5, color=GUIDE, ls="--", label=f"√ε alone = {eps**0.5:.2g}"),
     ]
-    set_axes(inside, title=f"inside step {step}", xlabel="step", ylabel="move along x₁")
+    set_axes(inside, xlabel="step", ylabel="move along x₁")
     inside.locator_params("x", integer=True)
     legend_below(picture, [*lines, bars[-1]], columns=3)
     return picture

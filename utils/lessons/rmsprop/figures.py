@@ -9,8 +9,8 @@ from utils.optim import Bowl
 from utils.plots.axes import legend_below
 from utils.plots.charts import as_array, draw_lines
 from utils.plots.colours import COLOURS, NOISE
-from utils.plots.paths import draw_paths
 from utils.plots.picture import Picture, panels
+from utils.plots.steps import step_panels
 
 
 def plot_smoothing(values: Sequence[float], averages: Sequence[float], *, title: str) -> Picture:
@@ -26,9 +26,7 @@ def plot_smoothing(values: Sequence[float], averages: Sequence[float], *, title:
 
 def plot_memory(problem: Bowl, path: Tensor, step: int, gamma: float, *, title: str) -> Picture:
     """The path as far as `step`, and what is left by then of each squared gradient of x₁."""
-    picture, (above, inside) = panels(2, title, width=7.5, height=3.9)
-    draw_paths(above, problem, {"RMSProp": path[: step + 1]})
-    above.set_title(f"the path up to step {step}")
+    picture, _, inside = step_panels(problem, "RMSProp", path, step, title)
     steps, squares = np.arange(1, step + 1), as_array(problem.gradient(path[:step])[:, 0] ** 2)
     faded = gamma ** (step - steps) * squares
     bars = [
@@ -36,7 +34,6 @@ def plot_memory(problem: Bowl, path: Tensor, step: int, gamma: float, *, title: 
         inside.bar(steps, faded, color=COLOURS["rmsprop"], label="what RMSProp has left of it"),
     ]
     inside.set(xlabel="the step that it came from", ylabel="squared gradient of x₁")
-    inside.set_title(f"inside step {step}")
     inside.locator_params("x", integer=True)
     legend_below(picture, bars)
     return picture
