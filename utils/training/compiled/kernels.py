@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from utils.jit import inline, kernel
 from utils.training.compiled.rows import Table
 from utils.training.compiled.sampling import Spans, count_repeats
-from utils.training.compiled.simd import LANES, load, load_lanes, prefetch, store, store_lanes
+from utils.training.compiled.simd import load, load_lanes, prefetch, store, store_lanes
 from utils.training.compiled.step import (
     Room,
     add,
@@ -19,6 +19,7 @@ from utils.training.compiled.step import (
     move_targets,
     score,
     step_of_input,
+    take_input,
     tally_loss,
     turn_scores_into_errors,
 )
@@ -31,11 +32,11 @@ NEIGHBOURS = 2
 
 
 @inline
-def see_context(room: Room, i: int, lines: Floats, near: Floats) -> None:
-    """Centre i sees the words of its own line, each as far as it is near."""
-    own_line = lines[i + room.band // 2]
-    for k in range(0, room.band, LANES):
-        store_lanes(room.seen[i], k, load_lanes(near, k) * (load_lanes(lines, i + k) == own_line))
+def see_context(room: Room, lines: Floats, near: Floats) -> None:
+    """Each centre sees the words of its own line, each as far as it is near."""
+    own_lines = load_lanes(lines, room.band // 2)
+    for k in range(room.band):
+        store_lanes(room.seen[k], 0, near[k] * (load_lanes(lines, k) == own_lines))
 
 
 @kernel
@@ -47,13 +48,14 @@ def skipgram(v: Table, u: Table, spans: Spans, lr: np.float32, room: Room, near:
         centres = words[room.band // 2 :]
         fetch_targets(room, u, words, spans.noise[span])
         for i in range(RUN):
-            see_context(room, i, lines, near)
-            score(room, i, load(v[centres[i]]))
-            prefetch(v[centres[i + RUN]])
+            take_input(room, i, load(v[centres[i]]))
+        see_context(room, lines, near)
+        score(room)
         tally_loss(room, span, tally)
         turn_scores_into_errors(room, lr, spans.repeats[span])
         for i in range(RUN):
             add(v[centres[i]], step_of_input(room, i))
+            prefetch(v[centres[i + RUN]])
         move_targets(room, u, words, spans.noise[span], spans.noise[span + 1])
     return tally
 
@@ -90,16 +92,17 @@ def cbow(u: Table, v: Table, spans: Spans, lr: np.float32, room: Room, window: i
                 for place in (centre - distance, centre + distance):
                     contexts[i, size] = words[place]
                     size += np.uint64(lines[place] == lines[centre])
-            sizes[i], room.seen[i, 0] = size, size > 0
+            sizes[i], room.seen[0, i] = size, size > 0
         for i in range(RUN):
-            score(room, i, mean_of(u, contexts[i, : max(sizes[i], np.uint64(1))]))
-            prefetch(u[words[places[first + RUN + i] + np.uint64(window)]])
+            take_input(room, i, mean_of(u, contexts[i, : max(sizes[i], np.uint64(1))]))
+        score(room)
         tally_loss(room, span, tally)
         turn_scores_into_errors(room, lr, repeats[span])
         for i in range(RUN):
             step = step_of_input(room, i)
             for k in range(sizes[i]):
                 add(u[contexts[i, k]], step)
+            prefetch(u[words[places[first + RUN + i] + np.uint64(window)]])
         move_targets(room, v, centres[first:], noise[span], noise[span + 1])
     return tally
 
@@ -128,17 +131,17 @@ def fasttext(
         centres = words[room.band // 2 :]
         fetch_targets(room, u, words, spans.noise[span])
         for i in range(RUN):
-            see_context(room, i, lines, near)
-            mean = mean_of(z, rows_of(pieces, centres[i]))
-            for row in rows_of(pieces, centres[i + 1]):
-                prefetch(z[row])
-            score(room, i, mean)
+            take_input(room, i, mean_of(z, rows_of(pieces, centres[i])))
+        see_context(room, lines, near)
+        score(room)
         tally_loss(room, span, tally)
         turn_scores_into_errors(room, lr, spans.repeats[span])
         for i in range(RUN):
             step = pieces.damping[centres[i]] * step_of_input(room, i)
             for row in rows_of(pieces, centres[i]):
                 add(z[row], step)
+            for row in rows_of(pieces, centres[i + RUN]):
+                prefetch(z[row])
         move_targets(room, u, words, spans.noise[span], spans.noise[span + 1])
     return tally
 

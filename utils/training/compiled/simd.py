@@ -109,14 +109,17 @@ def store(_: Any, row: Any, vector: Any) -> Any:
 
 @intrinsic
 def prefetch(_: Any, row: Any) -> Any:
-    """Ask the processor to start fetching a row that will be needed soon."""
+    """Start fetching a row that will soon be changed.
+
+    Fetched only for reading, it would have to be asked of the other cores a second time.
+    """
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, INT, INT, INT])
         hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         for at in _addresses(builder, row, args[0]):
-            # The constants say: for reading, keep it close, data rather than code.
-            builder.call(hint, [builder.bitcast(at, cgutils.voidptr_t), INT(0), INT(3), INT(1)])
+            # The constants say: for writing, keep it close, data rather than code.
+            builder.call(hint, [builder.bitcast(at, cgutils.voidptr_t), INT(1), INT(3), INT(1)])
 
     return types.void(row), emit
 
@@ -185,24 +188,23 @@ def plus_times(_: Any, base: Any, number: Any, vector: Any) -> Any:
 
 
 @intrinsic
-def dots(_: Any, vector: Any, table: Any, start: Any, count: Any) -> Any:
-    """The dot products with up to 16 rows from table[start] on. All must be `shortened`."""
+def dots(_: Any, a: Any, b: Any, start: Any, stride: Any) -> Any:
+    """a[i] · b[start + stride * i] for the 16 rows of the table a. All must be `shortened`."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        blocks, sums = cgutils.unpack_tuple(builder, args[0]), []
-        for k in map(args[2].type, range(LANES)):
-            slot = cgutils.alloca_once_value(builder, BLOCK(None))
-            with builder.if_then(builder.icmp_signed("<", k, args[3]), likely=True):
-                row = _element(context, builder, table, args[1], builder.add(args[2], k))
-                other = [builder.load(at, align=4) for at in _addresses(builder, table.dtype, row)]
-                products = builder.fmul(blocks[0], other[0])
-                for a, b in zip(blocks[1:], other[1:], strict=True):
-                    products = _multiply_add(builder, a, b, products)
-                builder.store(products, slot)
-            sums.append(builder.load(slot))
+        def row(table: int, index: Any) -> list[Any]:
+            first = _element(context, builder, a, args[table], index)
+            return [builder.load(at, align=4) for at in _addresses(builder, a.dtype, first)]
+
+        sums = []
+        for i in map(args[2].type, range(LANES)):
+            left, right = row(0, i), row(1, builder.add(args[2], builder.mul(args[3], i)))
+            sums.append(builder.fmul(left[0], right[0]))
+            for pair in zip(left[1:], right[1:], strict=True):
+                sums[-1] = _multiply_add(builder, *pair, sums[-1])
         return cgutils.pack_array(builder, [_sum_lanes(builder, sums)])
 
-    return Vector(1)(vector, table, types.intp, types.intp), emit
+    return Vector(1)(a, a, types.intp, types.intp), emit
 
 
 def at_most(vector: Any, limit: float) -> Any:

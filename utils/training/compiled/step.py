@@ -5,6 +5,7 @@ With the span's inputs as the rows of A and its targets as the rows of T, the st
     E = lr * (seen - weight * σ(A Tᵀ)),   A += E T,   T += Eᵀ A.
 
 Input i meets only the `band` words from target i on, and the noise words, so E keeps only those.
+It is stored with the 16 inputs side by side, where one instruction serves them all.
 """
 
 from typing import Any, NamedTuple
@@ -15,7 +16,6 @@ from numpy.typing import NDArray
 from utils.jit import inline
 from utils.training.compiled.rows import Table, new_table
 from utils.training.compiled.simd import (
-    LANES,
     at_least,
     at_most,
     dots,
@@ -39,23 +39,20 @@ class Room(NamedTuple):
 
     inputs: Table  # A
     targets: Table  # T: the span's words with their margins, then its noise words
-    seen: NDArray[np.float32]  # (RUN, band): how far each input should say yes to each word
-    near: NDArray[np.float32]  # (RUN, band): the scores of those pairs, and then their errors
-    far: NDArray[np.float32]  # (RUN, noise words): the same for the noise
+    seen: NDArray[np.float32]  # (band, RUN): how far input i should say yes to word i + k
+    near: NDArray[np.float32]  # (band, RUN): the scores of those pairs, and then their errors
+    far: NDArray[np.float32]  # (noise words, RUN): the same for the noise
     band: int
     noise_count: int
-    shares: NDArray[np.float32]  # how many of a prediction's K noise words each one stands for
+    share: np.float32  # how many of a prediction's K noise words each one stands for
     bearable: np.float32  # the most error that a step may answer in full
 
 
 def new_room(dim: int, band: int, noise_count: int, negatives: int, bearable: float) -> Room:
-    def matrix(columns: int) -> NDArray[np.float32]:
-        return new_table(RUN, columns)["x"].view(np.float32).reshape(RUN, -1)
-
     tables = new_table(RUN, dim), new_table(RUN + band - 1 + noise_count, dim)
-    matrices = matrix(band), matrix(band), matrix(noise_count)
-    shares = np.pad(np.full(noise_count, negatives / noise_count, np.float32), (0, LANES))
-    return Room(*tables, *matrices, band, noise_count, shares, np.float32(bearable))
+    matrices = (new_table(rows, RUN)["x"] for rows in (band, band, noise_count))
+    share = np.float32(negatives / noise_count)
+    return Room(*tables, *matrices, band, noise_count, share, np.float32(bearable))
 
 
 @inline
@@ -84,15 +81,17 @@ def fetch_targets(room: Room, outputs: Table, words: Ids, noise: Ids) -> None:
 
 
 @inline
-def score(room: Room, i: int, a: Any) -> None:
-    """Take the vector a as input i, and work out its row of A Tᵀ."""
-    a = shortened(a)
-    store(room.inputs[i], a)
-    for k in range(0, room.band, LANES):
-        store_lanes(room.near[i], k, dots(a, room.targets, i + k, room.band - k))
-    for k in range(0, room.noise_count, LANES):
-        first = RUN + room.band - 1 + k
-        store_lanes(room.far[i], k, dots(a, room.targets, first, room.noise_count - k))
+def take_input(room: Room, i: int, a: Any) -> None:
+    store(room.inputs[i], shortened(a))
+
+
+@inline
+def score(room: Room) -> None:
+    """Work out A Tᵀ."""
+    for k in range(room.band):
+        store_lanes(room.near[k], 0, dots(room.inputs, room.targets, k, 1))
+    for k in range(room.noise_count):
+        store_lanes(room.far[k], 0, dots(room.inputs, room.targets, RUN + room.band - 1 + k, 0))
 
 
 @inline
@@ -101,36 +100,33 @@ def turn_scores_into_errors(room: Room, lr: np.float32, repeats: np.float32) -> 
 
     All of a span's pairs see the same old vectors, so nothing else would stop them overshooting.
     """
-    sizes = 0 * load_lanes(room.seen[0], 0)
-    for i in range(RUN):
-        predictions = np.float32(0)
-        for k in range(0, room.band, LANES):
-            seen = load_lanes(room.seen[i], k)
-            errors = seen * (1 - sigmoid(load_lanes(room.near[i], k)))
-            store_lanes(room.near[i], k, errors)
-            predictions, sizes = predictions + total(seen), sizes + errors
-        for k in range(0, room.noise_count, LANES):
-            errors = predictions * load_lanes(room.shares, k) * sigmoid(load_lanes(room.far[i], k))
-            store_lanes(room.far[i], k, errors)
-            sizes = sizes + errors
+    sizes = predictions = 0 * load_lanes(room.seen[0], 0)
+    for k in range(room.band):
+        seen = load_lanes(room.seen[k], 0)
+        errors = seen * (1 - sigmoid(load_lanes(room.near[k], 0)))
+        store_lanes(room.near[k], 0, errors)
+        predictions, sizes = predictions + seen, sizes + errors
+    for k in range(room.noise_count):
+        errors = predictions * room.share * sigmoid(load_lanes(room.far[k], 0))
+        store_lanes(room.far[k], 0, errors)
+        sizes = sizes + errors
     burden = total(sizes) / np.float32(RUN) * max(repeats * repeats / np.float32(4), np.float32(1))
     rate = lr * room.bearable / max(burden, room.bearable)
-    for i in range(RUN):
-        for k in range(0, room.band, LANES):
-            store_lanes(room.near[i], k, shortened(rate * load_lanes(room.near[i], k)))
-        for k in range(0, room.noise_count, LANES):
-            store_lanes(room.far[i], k, shortened(-rate * load_lanes(room.far[i], k)))
+    for k in range(room.band):
+        store_lanes(room.near[k], 0, shortened(rate * load_lanes(room.near[k], 0)))
+    for k in range(room.noise_count):
+        store_lanes(room.far[k], 0, shortened(-rate * load_lanes(room.far[k], 0)))
 
 
 @inline
 def step_of_input(room: Room, i: int) -> Any:
     """Row i of E T."""
-    step = room.near[i, 0] * load(room.targets[i])
+    step = room.near[0, i] * load(room.targets[i])
     for k in range(1, room.band):
-        step = plus_times(step, room.near[i, k], load(room.targets[np.uint64(i + k)]))
+        step = plus_times(step, room.near[k, i], load(room.targets[np.uint64(i + k)]))
     for k in range(room.noise_count):
         step = plus_times(
-            step, room.far[i, k], load(room.targets[np.uint64(RUN + room.band - 1 + k)])
+            step, room.far[k, i], load(room.targets[np.uint64(RUN + room.band - 1 + k)])
         )
     return step
 
@@ -142,7 +138,7 @@ def move_targets(room: Room, outputs: Table, words: Ids, noise: Ids, next_noise:
         row = load(outputs[words[t]])
         for i in range(max(t - room.band + 1, 0), min(t + 1, RUN)):
             row = plus_times(
-                row, room.near[np.uint64(i), np.uint64(t - i)], load(room.inputs[np.uint64(i)])
+                row, room.near[np.uint64(t - i), np.uint64(i)], load(room.inputs[np.uint64(i)])
             )
         store(outputs[words[t]], row)
         if t < RUN:
@@ -150,7 +146,7 @@ def move_targets(room: Room, outputs: Table, words: Ids, noise: Ids, next_noise:
     for k in range(room.noise_count):
         row = load(outputs[noise[k]])
         for i in range(RUN):
-            row = plus_times(row, room.far[i, k], load(room.inputs[i]))
+            row = plus_times(row, room.far[k, i], load(room.inputs[i]))
         store(outputs[noise[k]], row)
         prefetch(outputs[next_noise[k]])
 
@@ -162,8 +158,8 @@ def tally_loss(room: Room, span: int, tally: NDArray[np.float64]) -> None:
         return
     i, predictions = span // LOSS_EVERY % RUN, 0.0
     for k in range(room.band):
-        predictions += room.seen[i, k]
-        tally[0] += room.seen[i, k] * np.logaddexp(np.float32(0), -room.near[i, k])
+        predictions += room.seen[k, i]
+        tally[0] += room.seen[k, i] * np.logaddexp(np.float32(0), -room.near[k, i])
     for k in range(room.noise_count):
-        tally[0] += room.shares[k] * predictions * np.logaddexp(np.float32(0), room.far[i, k])
+        tally[0] += room.share * predictions * np.logaddexp(np.float32(0), room.far[k, i])
     tally[1] += predictions

@@ -16,7 +16,7 @@ from utils.training.compiled.threads import thread_map
 from utils.training.pieces import bucket_count, pieces_of
 from utils.training.results import Progress, Tables
 from utils.training.settings import Settings
-from utils.training.spans import RUN, keep_chances, nearness
+from utils.training.spans import keep_chances, nearness
 
 
 class SkipGram:
@@ -27,7 +27,7 @@ class SkipGram:
         self.outputs = new_table(len(corpus.words), settings.dim)
         self.keep = (keep_chances(corpus, settings.sample) * (ONE - 1)).astype(np.uint32)
         self.alias = alias_table(noise_distribution(corpus.frequencies))
-        self.near = np.pad(nearness(settings.window), (0, RUN))  # it is read 16 numbers at a time
+        self.near = nearness(settings.window)
         self.band = 2 * settings.window + 1  # how many of a span's words one input meets
         self.bearable, self.noise_count = settings.bearable, settings.noise_per_span
 
