@@ -11,6 +11,7 @@ from utils.models.glove import glove_loss
 from utils.models.negative_sampling import cbow_ns_loss, skipgram_ns_loss
 from utils.text import Corpus
 from utils.training.compiled import glove, kernels, step
+from utils.training.compiled.bundles import settle_all
 from utils.training.compiled.jobs import Job
 from utils.training.compiled.rows import numbers, random_table, unpad
 from utils.training.compiled.simd import load_lanes, store_lanes
@@ -88,19 +89,44 @@ def test_cbow_takes_each_centre_once_and_few_neighbours_together(span_count):
     assert span_count < 50 or within_a_window.sum(2).max() == kernels.NEIGHBOURS
 
 
-def test_fasttext_gives_each_piece_the_undivided_gradient():
-    model, spans, z, u = one_span(FastText, window=1)
+def one_fasttext_span(corpus=CORPUS, **options):
+    """The same, with bundles that have no steps to hand on. z leaves their rows out."""
+    model, spans, z, u = one_span(FastText, corpus, **options)
+    end = len(corpus.words) + model.buckets
+    model.inputs[end:] = model.bundles.settled
+    settle_all(model.inputs, model.bundles)
+    return model, spans, z[:end].detach().requires_grad_(), u
+
+
+@pytest.mark.parametrize(("epochs", "bundle_count"), [(1, 0), (250, 2), (500, 12)])
+def test_fasttext_gives_each_piece_the_undivided_gradient(epochs, bundle_count):
+    model, spans, z, u = one_fasttext_span(window=1, epochs=epochs)
+    assert len(model.bundles.settled) == bundle_count
     pieces, real = pad_pieces(model.pieces.rows, model.pieces.starts)
     by_z, by_u = torch.zeros_like(z), torch.zeros_like(u)
     for c, o in zip(*(part[:, None] for part in skipgram_pairs(1)[0]), strict=True):
         loss = loss_over_noise(fasttext_loss, (z, u), (pieces[c], real[c], o), spans.noise[0], 5)
         mine, theirs = torch.autograd.grad(loss, (z, u))
         by_z, by_u = by_z + real[c].sum() * model.pieces.damping[c.item()] * mine, by_u + theirs
+    model.crowd = np.float32(1e9)
     model.update(spans, LR)
-    assert_stepped(model.inputs, z, by_z)
     assert_stepped(model.outputs, u, by_u)
-    means = subword_vector(torch.tensor(numbers(model.inputs, DIM)), pieces, real)
-    np.testing.assert_allclose(model.tables().inputs, means, atol=1e-6)
+    words, _, buckets = model.tables()
+    moved = z.detach() - float(LR) * by_z
+    within = 2e-3 * float(LR) * by_z.abs().max().item()
+    np.testing.assert_allclose(buckets, moved[len(words) :], atol=within)
+    np.testing.assert_allclose(words, subword_vector(moved, pieces, real), atol=within)
+
+
+def test_a_piece_that_a_whole_span_holds_takes_only_the_steps_of_a_few():
+    corpus, steps = Corpus.from_lines([[f"item{n:x}" for n in range(RUN)]]), []
+    for crowd in (RUN, 3):
+        model, spans, z, _ = one_fasttext_span(corpus, epochs=1)
+        model.crowd = np.float32(crowd)
+        model.update(spans, LR)
+        own, shared = model.pieces.rows[:2]  # the word's own row, and "<it"
+        steps.append((z.detach().numpy() - numbers(model.inputs, DIM))[[own, shared]])
+    np.testing.assert_allclose(steps[1], [[1], [3 / RUN]] * steps[0], atol=1e-6)
 
 
 def test_a_word_that_repeats_a_piece_moves_no_further_than_another():

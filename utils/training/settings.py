@@ -19,6 +19,7 @@ LARGE = 3_000_000  # by default, a text with more tokens gets a lower rate of SG
 # The errors of an ordinary span add up to about 8 for each centre, and it is then stable. In CBOW
 # an error moves window + 1 words, on average.
 BEARABLE = 12.0
+RATE_OF_A_PIECE = 0.21  # in fastText, the most that the rates of its steps in one span add up to
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,11 @@ class Settings:
     def bearable(self) -> float:
         """The most error, for each centre of a span, that a step may answer in full."""
         return BEARABLE if self.kind.predicts_context else BEARABLE / (self.window + 1)
+
+    @property
+    def holders_per_span(self) -> float:
+        """How many of a span's centres may give one of fastText's pieces their full steps."""
+        return max(RATE_OF_A_PIECE / self.lr, 1)
 
     def record(self) -> dict[str, Any]:
         """What shaped the result. Threads do not: a seed gives the same bytes on any number."""

@@ -3,12 +3,11 @@
 Each returns the summed loss of a sample of its predictions, and the size of that sample.
 """
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
 from utils.jit import inline, kernel
+from utils.training.compiled.bundles import Bundles, rows_of, settle
 from utils.training.compiled.rows import Table
 from utils.training.compiled.sampling import Spans, count_repeats
 from utils.training.compiled.simd import load, load_lanes, prefetch, store, store_lanes
@@ -16,6 +15,7 @@ from utils.training.compiled.step import (
     Room,
     add,
     fetch_targets,
+    mean_of,
     move_targets,
     score,
     step_of_input,
@@ -29,6 +29,7 @@ from utils.training.spans import RUN
 Floats = NDArray[np.float32]
 Tally = NDArray[np.float64]
 NEIGHBOURS = 2
+SLOTS = np.uint32(1024)  # in which a span's pieces are counted; two of them seldom share one
 
 
 @inline
@@ -107,31 +108,35 @@ def cbow(u: Table, v: Table, spans: Spans, lr: np.float32, room: Room, window: i
     return tally
 
 
-@inline
-def mean_of(table: Table, rows: NDArray[np.integer]) -> Any:
-    total = load(table[rows[0]])
-    for k in range(1, len(rows)):
-        total = total + load(table[rows[k]])
-    return total * (np.float32(1) / np.float32(len(rows)))
-
-
-@inline
-def rows_of(pieces: Pieces, word: int) -> NDArray[np.integer]:
-    return pieces.rows[pieces.starts[word] : pieces.starts[word + 1]]
-
-
 @kernel
 def fasttext(
-    z: Table, u: Table, spans: Spans, lr: np.float32, room: Room, near: Floats, pieces: Pieces
+    z: Table,
+    u: Table,
+    spans: Spans,
+    lr: np.float32,
+    room: Room,
+    near: Floats,
+    bundles: Bundles,
+    crowd: np.float32,
 ) -> Tally:
-    """Skip-gram on the mean of each centre's pieces; each piece gets the undivided gradient."""
-    tally = np.zeros(2)
+    """Skip-gram on the mean of each centre's pieces; each piece gets the undivided gradient.
+
+    If more than `crowd` of a span's centres hold one piece, their steps count as only so many.
+    """
+    tally, pieces, holders = np.zeros(2), bundles.trained, np.zeros(SLOTS, np.float32)
     for span in range(len(spans.repeats)):
         words, lines = spans.words[span * RUN :], spans.lines[span * RUN :]
         centres = words[room.band // 2 :]
         fetch_targets(room, u, words, spans.noise[span])
+        holders[:] = 0
         for i in range(RUN):
-            take_input(room, i, mean_of(z, rows_of(pieces, centres[i])))
+            rows = rows_of(pieces, centres[i])
+            take_input(room, i, mean_of(z, rows, bundles.weights[centres[i]]))
+            for row in rows:
+                holders[row % SLOTS] += pieces.damping[centres[i]]
+        due = centres[spans.noise[span].sum() % RUN]  # any one, at random
+        for row in rows_of(bundles.contents, due):
+            prefetch(z[row])
         see_context(room, lines, near)
         score(room)
         tally_loss(room, span, tally)
@@ -139,10 +144,12 @@ def fasttext(
         for i in range(RUN):
             step = pieces.damping[centres[i]] * step_of_input(room, i)
             for row in rows_of(pieces, centres[i]):
-                add(z[row], step)
+                add(z[row], step * (crowd / max(holders[row % SLOTS], crowd)))
             for row in rows_of(pieces, centres[i + RUN]):
                 prefetch(z[row])
         move_targets(room, u, words, spans.noise[span], spans.noise[span + 1])
+        if due < len(bundles.settled):
+            settle(z, bundles, due)
     return tally
 
 

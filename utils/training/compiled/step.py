@@ -50,9 +50,9 @@ class Room(NamedTuple):
 
 def new_room(dim: int, band: int, noise_count: int, negatives: int, bearable: float) -> Room:
     tables = new_table(RUN, dim), new_table(RUN + band - 1 + noise_count, dim)
-    matrices = (new_table(rows, RUN)["x"] for rows in (band, band, noise_count))
+    seen, near, far = (new_table(rows, RUN)["x"] for rows in (band, band, noise_count))
     share = np.float32(negatives / noise_count)
-    return Room(*tables, *matrices, band, noise_count, share, np.float32(bearable))
+    return Room(*tables, seen, near, far, band, noise_count, share, np.float32(bearable))
 
 
 @inline
@@ -68,6 +68,15 @@ def sigmoid(scores: Any) -> Any:
 @inline
 def add(row: Any, vector: Any) -> None:
     store(row, load(row) + vector)
+
+
+@inline
+def mean_of(table: Table, rows: NDArray[np.integer], weight_of_first: float = 1) -> Any:
+    weight = np.float32(weight_of_first)
+    summed = weight * load(table[rows[0]])
+    for k in range(1, len(rows)):
+        summed = summed + load(table[rows[k]])
+    return summed * (np.float32(1) / (weight + np.float32(len(rows) - 1)))
 
 
 @inline

@@ -8,6 +8,7 @@ import numpy as np
 from utils.text.corpus import Corpus
 from utils.text.noise_distribution import noise_distribution
 from utils.training.compiled import kernels
+from utils.training.compiled.bundles import bundles_of, settle_all
 from utils.training.compiled.jobs import Job, lines_between, plan_jobs
 from utils.training.compiled.rows import new_table, numbers, random_table, unpad
 from utils.training.compiled.sampling import ONE, Spans, alias_table, draw_spans
@@ -73,15 +74,22 @@ class CBOW(SkipGram):
 
 class FastText(SkipGram):
     def __init__(self, corpus: Corpus, settings: Settings) -> None:
-        super().__init__(corpus, settings, bucket_count(len(corpus.words)))
         pieces = pieces_of(corpus.words)
         self.pieces = pieces._replace(rows=pieces.rows.view(np.uint32))  # no check for a minus
+        steps = settings.epochs * corpus.counts * keep_chances(corpus, settings.sample)
+        self.bundles = bundles_of(self.pieces, steps, settings)
+        self.crowd = np.float32(settings.holders_per_span)
+        self.buckets = bucket_count(len(corpus.words))
+        super().__init__(corpus, settings, self.buckets + len(self.bundles.settled))
+        self.inputs["x"][len(corpus.words) + self.buckets :] = 0  # no steps have been collected
+        settle_all(self.inputs, self.bundles)
 
     def update(self, spans: Spans, lr: np.float32) -> kernels.Tally:
-        room = self.new_room()
-        return kernels.fasttext(self.inputs, self.outputs, spans, lr, room, self.near, self.pieces)
+        tables, room = (self.inputs, self.outputs), self.new_room()
+        return kernels.fasttext(*tables, spans, lr, room, self.near, self.bundles, self.crowd)
 
     def tables(self) -> Tables:
+        settle_all(self.inputs, self.bundles)
         kernels.compose(self.inputs, self.pieces)
         rows, outputs, _ = super().tables()
-        return Tables(rows[: len(outputs)], outputs, rows[len(outputs) :])
+        return Tables(rows[: len(outputs)], outputs, rows[len(outputs) :][: self.buckets])
