@@ -132,6 +132,18 @@ def test_a_piece_is_braked_if_its_word_repeats_it_or_many_words_share_it():
     assert inputs[0] < 0.01 and inputs[1] == pieces[own] == 1 and pieces[shared] < 0.1
 
 
+def test_a_piece_that_fills_its_spans_is_braked_however_rare_they_are():
+    items = [f"item{n:x}" for n in range(RUN)]
+    others = [[chr(0x4E00 + n * RUN + i) for i in range(RUN)] for n in range(100)]
+    corpus = Corpus.from_lines([items, *others])
+    model = new("fasttext", corpus, lr=0.07)
+    pieces, (rows, starts) = model.brakes(model.draw(0, len(corpus.ids))).pieces, model.pieces
+    start = starts[corpus.words.index("item0")]
+    own, shared = rows[start : start + 2].tolist()
+    assert pieces[own] == 1 and pieces[shared].item() == pytest.approx(3 / RUN, rel=0.1)
+    assert (pieces < 1).sum() < 20
+
+
 @given(
     st.lists(st.text("aaabcdef", min_size=1, max_size=30), min_size=1),
     st.integers(1, 12),

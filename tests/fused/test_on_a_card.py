@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import torch
 from floors import every_model_with_its_floors
+from look_alikes import LOOK_ALIKES, baskets, share_placed_right
 
 from benchmarks.card import repeated
 from utils.errors import CourseError
@@ -83,6 +84,13 @@ def test_heavy_settings_stay_stable(course, model, options):
     if model != "cbow" and "negatives" in options:  # CBOW's kernel has room for no more
         options = {"negatives": 30}
     assert score_similarity(fused(course, model, **options)).spearman > 0.5
+
+
+@pytest.mark.parametrize("name", LOOK_ALIKES)
+@pytest.mark.parametrize("tokens", [20_000, 200_000])
+def test_words_that_share_most_of_their_pieces_are_told_apart(name, tokens):
+    lines, shelves = baskets(name, words=600, tokens=tokens)
+    assert share_placed_right(fused(lines, "fasttext"), shelves) > 0.98
 
 
 @every_model

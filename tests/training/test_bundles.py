@@ -5,13 +5,14 @@ import pytest
 from look_alikes import LOOK_ALIKES, baskets, share_placed_right
 from scipy import sparse
 
-from utils.text import course_corpus
+from utils.text import Corpus, course_corpus
 from utils.training import train
 from utils.training.compiled.bundles import echoes
 from utils.training.compiled.word2vec import FastText
 from utils.training.options import Options
 from utils.training.pieces import pieces_of
 from utils.training.settings import resolve
+from utils.training.spans import RUN
 
 
 def test_the_echoes_tend_to_the_sums_of_squared_overlaps(monkeypatch):
@@ -32,8 +33,20 @@ def test_bundles_spare_an_english_text_most_of_its_rows():
     np.testing.assert_array_equal(trained + model.bundles.weights - 1, all_rows)
 
 
+def test_bundles_hand_their_steps_on_while_they_train():
+    corpus = Corpus.from_lines([[chr(0x4E00 + n) * 3 for n in range(RUN)]] * 300)
+    model = FastText(
+        corpus, resolve(Options("fasttext", dim=16, sample=0, epochs=2, seed=0), corpus)
+    )
+    before = model.inputs["x"][:RUN].copy()
+    list(model.train())
+    assert len(model.bundles.settled) == RUN
+    assert (model.inputs["x"][:RUN] != before).any(1).all()
+
+
 @pytest.mark.parametrize("name", LOOK_ALIKES)
-def test_words_that_share_most_of_their_pieces_are_told_apart(name):
-    lines, shelves = baskets(name, words=600, tokens=200_000)
+@pytest.mark.parametrize("tokens", [20_000, 200_000])
+def test_words_that_share_most_of_their_pieces_are_told_apart(name, tokens):
+    lines, shelves = baskets(name, words=600, tokens=tokens)
     vectors = train(lines, "fasttext", dim=16, seed=0)
     assert share_placed_right(vectors, shelves) > 0.98

@@ -100,7 +100,8 @@ def one_fasttext_span(corpus=CORPUS, **options):
 
 @pytest.mark.parametrize(("epochs", "bundle_count"), [(1, 0), (250, 2), (500, 12)])
 def test_fasttext_gives_each_piece_the_undivided_gradient(epochs, bundle_count):
-    model, spans, z, u = one_fasttext_span(window=1, epochs=epochs)
+    # At this rate, the pieces that three words hold stay out of the bundles.
+    model, spans, z, u = one_fasttext_span(window=1, epochs=epochs, lr=2.0)
     assert len(model.bundles.settled) == bundle_count
     pieces, real = pad_pieces(model.pieces.rows, model.pieces.starts)
     by_z, by_u = torch.zeros_like(z), torch.zeros_like(u)

@@ -24,6 +24,15 @@ class Batch(NamedTuple):
     noise: Tensor  # (spans, noise words)
 
 
+def listed_pieces(
+    rows: Tensor, starts: Tensor, lengths: Tensor, total: int
+) -> tuple[Tensor, Tensor]:
+    """Some words' pieces in one list, and whose each is. Padding would triple the work."""
+    owners = torch.repeat_interleave(lengths, output_size=total)
+    shift = starts - (lengths.cumsum(0) - lengths)
+    return rows[torch.arange(total, device=rows.device) + shift[owners]], owners
+
+
 class Text:
     """Holds 4 bytes a token on the device; all else is made for one stretch at a time."""
 

@@ -13,7 +13,7 @@ from utils.text.corpus import Corpus
 from utils.text.ngrams import piece_table
 from utils.training import hardware
 from utils.training.batched.model import ROUND, BatchedModel
-from utils.training.batched.sampling import Batch, Text
+from utils.training.batched.sampling import Batch, Text, listed_pieces
 from utils.training.batched.table import Table
 from utils.training.pieces import bucket_count
 from utils.training.results import Progress, Tables, on_host
@@ -117,10 +117,7 @@ class FastText(SkipGram):
     def step(self, batch: Batch, lr: float) -> Tensor:
         centres, total = batch.centres.flatten(), next(self._totals)
         lengths = self.lengths[centres]
-        # All the centres' pieces in one list: padding to the longest word would triple the work.
-        owners = torch.repeat_interleave(lengths, output_size=total)
-        shift = self.starts[centres] - (lengths.cumsum(0) - lengths)
-        pieces = self.rows[torch.arange(total, device=centres.device) + shift[owners]]
+        pieces, owners = listed_pieces(self.rows, self.starts[centres], lengths, total)
         z = self.v[pieces]
         v_c = z.new_zeros(len(centres), z.shape[1]).index_add_(0, owners, z) / lengths[:, None]
         inputs = v_c.unflatten(0, (-1, RUN))

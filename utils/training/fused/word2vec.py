@@ -12,19 +12,20 @@ from triton import next_power_of_2
 from utils.text.corpus import Corpus
 from utils.text.noise import draw_noise
 from utils.training.batched.model import BatchedModel
-from utils.training.batched.sampling import Text
+from utils.training.batched.sampling import Text, listed_pieces
 from utils.training.fused.crowding import brakes_for, has_matrix_units, multiprocessors
 from utils.training.fused.span_kernel import train_spans
 from utils.training.pieces import bucket_count, pieces_of
 from utils.training.results import Progress, Tables
 from utils.training.settings import Settings
-from utils.training.spans import RUN
+from utils.training.spans import NO_LINE, RUN
 
 LONGEST_STRETCH = 2**24  # tokens; drawing their spans takes about 500 MB
 LARGEST_LAUNCH = 2**34  # numbers read from the tables, so that Ctrl-C never waits long
 PIECES_BEAR = 6  # times a word's crowd, since each is a small part of its word
 REGISTERS = 512  # that a multiprocessor has for each of a program's 128 threads
 SAMPLED_SPANS = 2**14  # enough to tell which rows are crowded
+OPENED_SPANS = 2**10  # enough to tell which pieces often meet in a span
 
 
 class Spans(NamedTuple):
@@ -154,9 +155,21 @@ class FastText(SkipGram):
         by_word = inputs * self.in_flight(self.text.centres(spans.words))
         held = by_word.repeat_interleave(starts.diff(), output_size=len(rows))
         by_piece = by_word.new_zeros(len(self.inputs)).index_add_(0, rows, held)
-        return Brakes(
-            inputs * self.damping, targets, brakes_for(by_piece, PIECES_BEAR * self.crowd)
-        )
+        among_spans = brakes_for(by_piece, PIECES_BEAR * self.crowd)
+        within_a_span = brakes_for(self.holders(spans), self.settings.holders_per_span)
+        return Brakes(inputs * self.damping, targets, among_spans.minimum(within_a_span))
+
+    def holders(self, spans: Spans) -> Tensor:
+        """Where a centre holds a piece, how many of its span's centres do, on average."""
+        rows, starts = self.pieces
+        words, lines = (self.text.centres(part[:OPENED_SPANS]).flatten() for part in spans[:2])
+        lengths = starts.diff()[words] * (lines != NO_LINE)
+        pieces, owners = listed_pieces(rows, starts[words], lengths, int(lengths.sum()))
+        _, meeting = (pieces.long() * OPENED_SPANS + owners // RUN).unique(return_inverse=True)
+        shares = self.damping[words[owners]]
+        together = torch.zeros_like(shares).index_add_(0, meeting, shares)[meeting]
+        zeros = shares.new_zeros(len(self.inputs))
+        return zeros.scatter_reduce_(0, pieces.long(), together, "mean", include_self=False)
 
     def tables(self) -> Tables:
         rows, starts = self.pieces
