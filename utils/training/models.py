@@ -55,7 +55,7 @@ MODELS = {
     "cbow": Model(
         "word2vec:CBOW",
         rate=0.14,
-        nanoseconds=170,
+        nanoseconds=150,
         fused_nanoseconds=2.5,
         predicts_context=False,
         noise_words=24,
@@ -63,7 +63,7 @@ MODELS = {
         centred=True,
     ),
     "fasttext": Model(
-        "word2vec:FastText", rate=0.07, nanoseconds=650, fused_nanoseconds=14, noise_words=16
+        "word2vec:FastText", rate=0.07, nanoseconds=410, fused_nanoseconds=14, noise_words=16
     ),
     "glove": Model(
         "glove:GloVe",
