@@ -46,8 +46,8 @@ def test_on_the_digits_both_are_tuned_and_no_seed_undoes_the_gap():
     fresh = {}
     for (_, rule), settings in calls_in("01", "fit"):
         trials = (settings | {"lr": factor * settings["lr"]} for factor in (1, 0.5, 0.7, 1.4, 2))
-        chosen, *others = (ends(rule, trial, range(3)).median() for trial in trials)
+        chosen, *others = (ends(rule, trial, range(7)).median() for trial in trials)
         assert chosen < 1.1 * min(others)  # seeds differ by more than a tenth
-        fresh[rule] = ends(rule, settings, range(3, 9))
+        fresh[rule] = ends(rule, settings, range(7, 13))
     assert fresh["momentum"].max() < fresh["gradient_descent"].min() / 2
     assert fresh["momentum"].median() < fresh["gradient_descent"].median() / 3
