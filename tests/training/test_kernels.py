@@ -111,12 +111,15 @@ def test_fasttext_gives_each_piece_the_undivided_gradient(epochs, bundle_count):
         by_z, by_u = by_z + real[c].sum() * model.pieces.damping[c.item()] * mine, by_u + theirs
     model.crowd = np.float32(1e9)
     model.update(spans, LR)
+    settle_all(model.inputs, model.bundles)
+    assert_stepped(model.inputs[: len(z)], z, by_z)
     assert_stepped(model.outputs, u, by_u)
-    words, _, buckets = model.tables()
-    moved = z.detach() - float(LR) * by_z
-    within = 2e-3 * float(LR) * by_z.abs().max().item()
-    np.testing.assert_allclose(buckets, moved[len(words) :], atol=within)
-    np.testing.assert_allclose(words, subword_vector(moved, pieces, real), atol=within)
+    model.update(spans, LR)  # so that `tables` has steps to hand on
+    stepped = model.inputs.copy()
+    settle_all(stepped, model.bundles._replace(settled=model.bundles.settled.copy()))
+    rows, (words, _, buckets) = torch.tensor(numbers(stepped, DIM)), model.tables()
+    np.testing.assert_allclose(words, subword_vector(rows, pieces, real), atol=1e-6)
+    np.testing.assert_array_equal(buckets, rows[len(words) : len(z)])
 
 
 def test_a_piece_that_a_whole_span_holds_takes_only_the_steps_of_a_few():
