@@ -167,10 +167,7 @@ def test_fast_reading_equals_tokenizing_each_line(tmp_path_factory, text, min_co
     path.write_bytes(text.encode())
     with pytest.MonkeyPatch.context() as patch:
         use_blocks_of(block, patch)
-        patch.setattr(numbering, "FEWEST_SLOTS", 2)
-        patch.setattr(
-            numbering, "MOST_SLOTS", 16
-        )  # so that pieces collide and the table starts anew
+        patch.setattr(numbering, "SLOTS", 16)  # so that pieces collide and the table starts anew
         corpus = read_corpus(path, min_count)
     assert contents(corpus) == expected(text, min_count)
     assert len(corpus.ids) + corpus.rare_tokens == len(tokenize(text))

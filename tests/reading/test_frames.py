@@ -80,6 +80,26 @@ FRAMES = {
     "sender and time": "Ann Lee  9:{n} AM\nis the shop open\n\n",
     "sender and today": "ann_lee — Today at 9:{n} PM\nis the shop open\n",
     "month by name": "6 May 2024, 09:{n} - Ann: is the shop open\n",
+    "month by name, no comma": "6 May 2024 09:{n} - Ann: is the shop open\n",
+    "sender and a date in words": "Ann, [May 6, 2024 at 9:{n} AM]\nis the shop open\n\n",
+    "dots in the time": "06/05/24 09.{n} - Ann: is the shop open\n",
+    "a word before the time": "6.5.2024 klo 9.{n} - Ann: is the shop open\n",
+    "an h in the time": "2024-05-06 09 h {n} - Ann: is the shop open\n",
+    "Korean date": "2024년 5월 6일 오후 9:{n}, Ann : is the shop open\n",
+    "direction marks in the date": "6/5\u200f/2024، 9:{n} م - Ann: is the shop open\n",
+    "sender and time in brackets": "[Ann] [9:{n} AM] is the shop open\n",
+    "sender and weekday": "Ann, Mon 9:{n} AM\nis the shop open\n",
+    "sender and seconds": "Ann Lee (00:04:{n}):\nis the shop open\n\n",
+    "sender above the time": "Ann\n2024-05-06 09:{n}\nis shop number {n} open\n\n",
+    "time in bold": "- **09:{n}** Ann: is the shop open\n",
+    "seconds of a transcript": "[{n}.00s -> {n}.90s] The bus is late.\n",
+    "web log": '10.0.0.1 - - [06/May/2024:09:{n}:02 +0000] "GET / HTTP/1.1" 200\n',
+    "indented JSON": '  {{\n    "id": {n},\n    "text": "The bus is late, so we walk."\n  }},\n',
+    "made-up separators": "{n}_!_101_!_news_travel_!_The bus is late, so we walk to the shop._!_\n",
+    "a tree": "(S (DT The) (NN bus{n}) (VBZ stops) (RB here))\n",
+    "labels and lemmas": "Buses{n}/NNS/bus were/VBD/be late/JJ/late\n",
+    "printed pairs": "[('bus{n}', 'NN'), ('stops', 'VBZ'), ('here', 'RB')]\n",
+    "a row for each token": "# id = {n}\n1\tBus\tbus\tNOUN\t_\t2\n2\tstops\tstop\tVERB\t_\t0\n\n",
     "seconds since 1970": "17149868{n} ann: is the shop open\n",
     "keys": "review/score: {n}\nreview/text: the bus was on time\n\n",
     "names marked": "Bus{n} B-ORG\nstops O\nin O\nYork B-LOC\n\n",
@@ -111,8 +131,8 @@ def test_any_other_frame_is_shown_and_can_be_taken_as_it_stands(saved, kind):
     text = "".join(FRAMES[kind].format(n=n) for n in range(10, 30))
     with pytest.raises(CourseError, match="text.txt repeats a frame.*plain=True") as caught:
         read_corpus(saved(text), 1)
-    shown = re.search("as in '(.*)", str(caught.value))[1]
-    assert shown[:3] in text and "10" in shown
+    shown = re.search(r"""as in (['"])(.*)\1: take""", str(caught.value))[2]
+    assert shown[:3] in " ".join(text.split()) and "10" in shown
     assert contents(read_corpus(saved(text), 1, plain=True)) == expected(text)
 
 

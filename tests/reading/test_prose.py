@@ -16,7 +16,27 @@ def each(template, count=12):
     return "".join(template.format(n=n + 1) + "\n" for n in range(count))
 
 
+ENTRY = "We walked down to the old mill, and the miller showed us how the great wheel turns."
 PROSE = {
+    "diary with a time before each entry": each("1950-05-{n:02} 21:30 " + ENTRY),
+    "diary with a time in brackets": each("[1950-05-{n:02} 21:30] " + ENTRY),
+    "diary with a weekday first": each("Monday {n:02}/05/1950: Rain again."),
+    "diary with a weekday last": each("1950-05-{n:02} Monday: Rain again."),
+    "diary with a mood": each("1950-05-{n:02} Mood: good. " + ENTRY),
+    "diary with titles": each("1950-05-{n:02} 21:30\nThe mill\n" + ENTRY),
+    "diary with many entries a day": each("1950-05-06 21:{n:02}\nRain again."),
+    "Chinese diary with the weather": each(
+        "1950年5月{n}日 21:30 星期一 晴\n今天我们走到了老磨坊，主人给我们看大水车是怎样转起来的。"
+    ),
+    "a log, then what it means": each("2024-05-06 10:{n:02}:00 ERROR lost", 25)
+    + each(f"{ENTRY} {ENTRY}", 20),
+    "JSON, then what it means": each('  "key{n}": "a value of some length",', 40) + each(ENTRY),
+    "a long example of JSON": "It prints:\n" + each('  "key{n}": "a value of some length",', 40),
+    "about parts of speech": each("The tag NN marks a noun, and VB a verb. " + 3 * ENTRY),
+    "stanzas that are sentences": each(
+        "We took the path that runs beside the mill\nand heard the water working at the wheel\n"
+        "until the sun dropped over a hill\nand left the river shining just like steel.\n"
+    ),
     "diary": each("On May {n}, 19{n:02}, we walked down to the old mill."),
     "diary with times": each("On May {n}, 1950, at 10:{n:02} we walked down to the mill."),
     "sums": each("The town then had a population of {n},400"),

@@ -119,6 +119,47 @@ def test_an_id_or_a_label_before_a_tab_is_no_speaker(saved, first):
     assert contents(read_corpus(path, 1)) == expected("the room was clean\n" * 9)
 
 
+@pytest.mark.parametrize("column", [None, "text"])
+@pytest.mark.parametrize("names", [["text"], ["text", "by"], ["by", "text"]])
+@pytest.mark.parametrize(("name", "separator"), [("a.tsv", "\t"), ("a.csv", ",")])
+def test_r_gives_its_row_names_no_heading(saved, name, separator, names, column):
+    texts = [f"The inn had {n} fine rooms." for n in range(5)]
+    rows = [[n, *({"text": x, "by": "Ann"}[key] for key in names)] for n, x in enumerate(texts)]
+    path = saved(table([names, *rows], delimiter=separator, quoting=csv.QUOTE_ALL), name)
+    assert contents(read_corpus(path, 1, column=column)) == expected("\n".join(texts))
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "text"),
+    [
+        (
+            "a.csv",
+            "id,text\n" + '1,"He said \\"no, never\\" and left"\n' * 3,
+            "He said no never and left\n" * 3,
+        ),
+        (
+            "a.csv",
+            "The town had a population of 12,400\n" * 3,
+            "The town had a population of 12 400\n" * 3,
+        ),
+        (
+            "a.csv",
+            "On Monday, Ann came home very late.\n" * 3,
+            "On Monday Ann came home very late\n" * 3,
+        ),
+        (
+            "a.csv",
+            "Superb,good\n" + "a fine and quiet old inn,good\n" * 3,
+            "Superb\n" + "a fine and quiet old inn\n" * 3,
+        ),
+        ("a.tsv", '"1\tthe inn is old\n2"\tthe beds are soft', "the inn is old\nthe beds are soft"),
+    ],
+    ids=["escaped quotes", "thousands", "a name after a comma", "a short first row", "no newline"],
+)
+def test_no_letter_of_the_text_is_lost(saved, name, data, text):
+    assert contents(read_corpus(saved(data, name), 1)) == expected(text)
+
+
 def test_a_short_first_review_is_no_row_of_names(saved):
     rows = [
         ["good", "great product"],

@@ -176,3 +176,11 @@ def test_own_tokens_keep_the_lines_of_a_page(saved, paragraphs):
     text = wrapped(paragraphs)
     corpus = read_corpus(saved("<pre>" + text, "a.html"), 1, tokens="spaces")
     assert corpus.line_count == len(wrapped(paragraphs, between="\n").split("\n"))
+
+
+def test_a_list_among_wrapped_prose_keeps_its_lines(saved, documents):
+    paragraphs = [punctuated(document) for document in documents[:300]]
+    baskets = "rye bread, green tea, butter, onions, olive oil, rice, eggs, jam\n" * 12
+    wrapped = "\n\n".join(textwrap.fill(paragraph, 66) for paragraph in paragraphs)
+    corpus = read_corpus(saved(f"{wrapped}\n\n{baskets}\n{wrapped}"), 1)
+    assert contents(corpus) == expected("\n".join([*paragraphs, baskets, *paragraphs]))

@@ -2,28 +2,34 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, pairwise
+
+import regex
 
 from utils.errors import CourseError, option
 from utils.text.reading.lines import BLOCK, Changes
 from utils.text.reading.markup import GAPS, without_markup
 
-_PARTS = r"\d{1,4}[-/.年 ]\w{1,3}[-/.月 ]\d{1,4}"
-_DAY = rf"(?=.{{0,7}}\d{{4}}|\d+/){_PARTS}"  # with no time beside it, 1.2.3 is a section's number
+_PART = r"(\d{1,4}|\p{L}{3,9}(?=\W{1,2}\d))"  # of a date, in any order and language
+_DAY = rf"(?P<day>(?=.{{0,7}}\d{{4}}|\d+/)\d+\D{_PART}\D\d+)"  # by itself, 1.2.3 is a section
 _CLOCK = r"\d?\d:\d\d[\d:.,]*+(\s?[AaPp][Mm])?"
-_TIME = rf"({_PARTS}|([A-Z][a-z]+,? +){{1,2}}\d\d?(, \d{{4}})?)[^\da-z]{{1,6}}{_CLOCK}"
-_STAMP = re.compile(
-    rf"\W{{0,3}}({_TIME}|\d+:\d\d[:.]\d\d|{_CLOCK}(]|\s*$)|{{\d+}}{{\d+}})"  # opening the line
-    rf"|\W{{0,3}}({_CLOCK}|{_DAY}|1\d{{9}}[\d.]*+)\W+\w+( \w+)?[:>\t]"  # before a sender
-    rf"|(\S+ +){{1,3}}(\[{_CLOCK}]:|[\[(]{_TIME}|{_TIME}(?<!\.)\s*$|[\w=]+,\d:\d\d:.*)"  # after one
-    rf"|(?P<sender>\w+( [A-Z\d]\w*){{0,2}})\W+(\w+day at )?({_CLOCK}(]|\)?:|(?<!\.)$)|{_DAY}[]):])"
+_DATE = rf"(?P<day>({_PART}[^\d:]{{1,2}}){{1,3}}\d++)"
+_TIME = rf"({_DATE}((?<=\d{{4}}):|(?!:\d)\D{{1,7}}){_CLOCK}|{_DAY}\D{{1,5}}\d+(\.| h )\d\d)"
+_STAMP = regex.compile(
+    rf"(- )?\W{{0,3}}({_CLOCK}|{_DAY}|1\d{{9}}[\d.]*+)\W+\w+( \w+)?[:>\t]"  # before a sender
+    rf"|\W{{0,3}}({_TIME}|\d+:\d\d[:.]\d\d|{_CLOCK}(]|$)|[\d.]+s? -+> [\d.]+|{{\d+}}{{\d+}})"
+    rf"|(\S+ +){{1,3}}(\[{_CLOCK}]:|[\[(]{_TIME}|{_TIME}(?<!\.)$|[\w=]+,\d:\d\d:.*)"  # after one
+    rf"|\W?(?P<sender>\w+( [A-Z\d]\w*){{0,2}})\W+({_CLOCK}(]|\)?:|(?<!\.)$)|{_DAY}[]):])"
     r"|(__label__|{'\w+': |\w+/\w+: |(.?[\0-\x08]{1,3}){9}).*"  # a label, a key, or control codes
 )
-_WEEKDAY = r"(?i:[a-z]+day|mon|tue|wed|thu|fri|sat|sun|(星期|周).)\W{0,3}?"
-_DIARY_HEADING = re.compile(  # a line with only the day and time, unless a recurring sender follows
-    rf"(?m)^\W{{0,6}}({_WEEKDAY}({_TIME}|{_CLOCK})|{_TIME})Z?\W{{0,6}}?({_WEEKDAY})?\n"
-    r"(?!(?P<sender>\w+( \w+)?)([:：]|$)(?s:.*?)^(?P=sender)([:：]|$))"
+_WEEKDAY = r"\b(?i:[a-z]+day( at)?|mon|tue|wed|thu|fri|sat|sun|(星期|周).)\b\W{0,3}?"
+_DIARY_HEADING = regex.compile(  # only the day and time, unless a recurring sender follows
+    rf"(?m)\W{{0,6}}({_WEEKDAY}({_TIME}|{_CLOCK})|{_TIME})Z?\W{{0,6}}?({_WEEKDAY})?\n"
+    r"(?!(.*\n(?=[\w ]+$))??(?P<sender>\w+( \w+)?)([:：]|$)(?s:.*?)^(?P=sender)([:：]|$))"
 )
+_ASIDE = regex.compile(rf"{_WEEKDAY}|\p{{Cf}}")
+_HINT = re.compile(r"\d(\D{1,11}\d|\d{9})|[_{/\0-\x08]")  # of a stamp, and far quicker to find
+_FIELD = re.compile(r'^\W*"\w+": |([!$+_|]{3,}+).{1,99}?\1')  # a key, or a separator
 _LABELLED = re.compile(r"([^/|,]+?|,)[/|_#:(]([^\W\d_][^\W_]*|[.,:])(?:[$+-][\w$+-]*)?\)?")
 _NOUNS, _VERBS = {"n", "nn", "nns", "nn1", "noun"}, {"v", "vb", "vbd", "vbz", "vv", "verb"}
 _BREAK_IN_TEXT = re.compile(r"(?i)[\w.!?。]<br ?/?>(<br|\s*$)|<br ?/?><br ?/?>\w")  # no mention
@@ -34,10 +40,10 @@ def unframed(blocks: Iterator[str], name: str, done: Changes) -> Iterator[str]:
     """Take off tags that the first block repeats. Any other frame has no sure end, so stop."""
     blocks = chain([start := next(blocks)], blocks)
     tags, lines = _record_tags(start), list(filter(str.strip, start[:20_000].split("\n")))
-    if not tags and (frame := _repeated_stamp(text := "\n".join(lines)) or _repeated_label(text)):
+    if not tags and (frame := _repeated_stamp(lines) or _repeated_label("\n".join(lines))):
         advice = f"take the frame out, or train on it too with {option('plain', True)}"
         advice = advice if "\0" not in frame else f"try {option('encoding', 'utf-16-le')}"
-        raise CourseError(f"{name} repeats a frame round its text, as in {frame!r:.70}: {advice}")
+        raise CourseError(f"{name} repeats a frame round its text, as in {frame[:64]!r}: {advice}")
     broken = [line for line in lines if "<" in line and _BREAK_IN_TEXT.search(line)]
     if not tags and 2 * len(broken) <= len(lines):
         yield from blocks
@@ -60,15 +66,20 @@ def _record_tags(start: str) -> str:
     return tags if repeats and outside < len(start) / 20 else ""
 
 
-def _repeated_stamp(text: str) -> str:
-    """A line with a stamp, if most lines are in a stamped record: a subtitle takes up to five."""
-    lines = _DIARY_HEADING.sub("", text).split("\n")
-    found = {n: m for n, line in enumerate(lines) if (m := _STAMP.match(line[:80].rstrip()))}
+def _repeated_stamp(lines: list[str]) -> str:
+    """A line with a stamp, if most text is in stamped records: a subtitle has up to five lines."""
+    heads = {n: _ASIDE.sub("", x[:80]) for n, x in enumerate(lines) if _HINT.search(x, 0, 80)}
+    found = {n: match for n, head in heads.items() if (match := _STAMP.match(head.rstrip()))}
+    found = {n: found[n] for n in found if not _DIARY_HEADING.match("\n".join(lines[n : n + 99]))}
     senders = [match["sender"] for match in found.values()]  # a timetable's do not recur
-    stamps = {n: m[0] for n, m in found.items() if senders.count(m["sender"]) > 2}
-    most = len({n + k for n in stamps for k in range(5) if n + k < len(lines)}) > 0.6 * len(lines)
-    heavy = len(stamps) > 2 and sum(map(len, stamps.values())) > sum(map(len, lines)) / 25
-    return lines[min(stamps)] if most and heavy else ""
+    stamps = {n: match for n, match in found.items() if senders.count(match["sender"]) > 2}
+    sizes = [len(line.encode(errors="replace")) for line in lines]
+    records = [sizes[n] for n in {n + k for n in stamps for k in range(5)} if n < len(lines)]
+    most = len(records) > 0.6 * len(lines) and sum(records) > 0.6 * sum(sizes)
+    # In a diary nearly every entry has a new day, so there only heavy stamps are a frame.
+    diary = sum(a["day"] != b["day"] for a, b in pairwise(stamps.values())) > 0.7 * len(stamps)
+    heavy = sum(len(match[0]) for match in stamps.values()) > sum(sizes) / (3 if diary else 25)
+    return lines[min(stamps)] if len(stamps) > 2 and most and heavy else ""
 
 
 def _repeated_label(text: str) -> str:
@@ -77,5 +88,10 @@ def _repeated_label(text: str) -> str:
     found = list(filter(None, map(_LABELLED.fullmatch, tokens)))
     words, labels = {m[1] for m in found}, {m[2].lower() for m in found}
     grammar = labels & _NOUNS and labels & _VERBS or "o" in labels  # O is "outside any name"
+    sentences = grammar or words & set(".,。，")
     most = len(found) > max(5, 0.7 * len(tokens)) and len(labels) < len(words)
-    return " ".join(tokens[:9]) if most and (grammar or words & set(".,。，")) else ""
+    tags = re.findall(r"(NN|NOUN|VB|VERB)[A-Z]?\b", text)  # in any layout, such as a tree
+    dense = len(set(tags)) > 1 and len(tags) > max(20, len(re.findall(r"[^\W\d_]+", text)) / 20)
+    fields = (line for line in text.split("\n") if _FIELD.search(line, 0, 60))
+    keyed = _FIELD.search(text, 0, 60) and sum(map(len, fields)) > max(0.8 * len(text), 800)
+    return " ".join(tokens[:9]) if dense or keyed or most and sentences else ""

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, pairwise
+from itertools import chain, groupby, islice, pairwise
 
 import regex
 
@@ -15,7 +15,7 @@ BLOCK = 1 << 18  # characters
 _NOISE = regex.compile(rf"{COLOUR_CODE.pattern}|(?<=;base64,)[A-Za-z0-9+/=]+")  # the mark stays
 # Where a block may end, from best to worst; the second is outside a tag. (?r) searches backwards.
 _ENDS = ("\n", r"(?<!<[^<>]{0,500})\s", r"\s", r"[^\w'’‘´\p{Cf}]|_", r"\p{Han}", "$")
-NARROWEST, WIDEST = 36, 200  # columns
+NARROWEST, LONGEST_VERSE, WIDEST = 36, 56, 200  # columns
 FULL, SHORT = 0.93, 0.6  # shares of the width
 TOUCHING = rf"[{UNSPACED}\u3000-\u303f\uff00-\uffef“”]"  # needs no space beside its like
 _TWO_TOUCHING = regex.compile(TOUCHING * 2)
@@ -50,7 +50,7 @@ def unwrap(blocks: Iterator[str], kind: str, done: Changes) -> Iterator[str]:
         start = block if kind == "page" else block[:100_000]
         blanks = kind != "cell" and re.search(r"\n[ \t]*\n.", start)  # cells are never joined
         for spaced in [False, True] if blanks else [False]:
-            if width := _width(list(_lines([start], spaced))):
+            if width := _width(start, list(_lines([start], spaced))):
                 yield from whole_words(_joined(_lines(chain([block], blocks), spaced), width, done))
                 return
         yield from [block] if kind == "page" else chain([block], blocks)
@@ -69,7 +69,7 @@ def _reach(line: str, following: str = "") -> int:
     return len(line) if line.isascii() else len(line) + len(_WIDE.findall(line))
 
 
-def _width(lines: list[str]) -> int:
+def _width(text: str, lines: list[str]) -> int:
     """0, unless sentences run on from most lines for lack of room, and end with the paragraphs."""
     breaks = [(a, b) for a, b in pairwise(lines) if a and b and not _NEW_BLOCK.match(b)]
     width = sorted(_reach(a) for a, _ in breaks)[len(breaks) * 9 // 10] if breaks[1:] else 0
@@ -82,25 +82,32 @@ def _width(lines: list[str]) -> int:
     last = [a for a, b in pairwise([*lines, ""]) if a and (not b or _reach(a, b) <= FULL * width)]
     ended = sum(bool(_SENTENCE_END.search(line)) for line in last) > 0.25 * len(last)
     sentences = len(_STOP.findall(" ".join(lines))) > len(run_on) / 8 > len(breaks) / 20
-    return width if (full or full_at_any_width) and sentences and ended and not verses else 0
+    # Wrapping leaves no room for the next word, and seldom fills a paragraph's last line.
+    ends = [_reach(a) > 0.75 * width for a in re.findall(r"(?m)^(.+)\n(?:\s*\n|\Z)", text)]
+    stanzas = sum(ends) > max(2, 0.8 * len(ends)) and any(_reach(*x) <= width for x in run_on)
+    prose = sentences and ended and not verses and not (stanzas and width < LONGEST_VERSE)
+    return width if prose and (full or full_at_any_width) else 0
 
 
 def _joined(lines: Iterator[str], width: int, done: Changes) -> Iterator[str]:
-    in_list, longest = False, 0  # of the paragraph's lines so far: it may have a width of its own
-    for line, following in pairwise(chain([""], lines, [""])):
-        filled = _reach(line, following) / width if line and following else 0
-        if new_block := bool(_NEW_BLOCK.match(following)):  # or a dash has landed there by chance
-            goes_on = filled > 1 and not in_list and not line.endswith(":")
-        elif filled and _SENTENCE_END.search(line):  # an indent starts a paragraph
-            indent = longest and following[0].isspace() and not (in_list or line[0].isspace())
-            goes_on = not indent and (filled > FULL or filled * width > longest > 0)
-        else:
-            goes_on = filled > SHORT and not line.startswith(("# ", "##"))
-        if goes_on and filled <= 2:
-            done["joined wrapped prose", "line"] += 1
-            longest = max(longest, _reach(line))
-            in_word = _TWO_TOUCHING.match(line[-1] + following[0]) and " " not in line[-8:]
-            yield line if in_word else line + " "  # Chinese is wrapped in the middle of words
-        else:
-            in_list, longest = new_block, 0
-            yield line + "\n"
+    for paragraph in (group for has_text, group in groupby(lines, bool) if has_text):
+        start = list(islice(paragraph, 100))
+        is_prose = len(start) < 9 or _STOP.search(" ".join(start))  # or a list among the prose
+        in_list, longest = False, 0  # of the lines so far: a paragraph may have a width of its own
+        for line, following in pairwise(chain([""], start, paragraph, [""])):
+            filled = _reach(line, following) / width if line and following and is_prose else 0
+            if new_block := bool(_NEW_BLOCK.match(following)):  # or a dash landed there by chance
+                goes_on = filled > 1 and not in_list and not line.endswith(":")
+            elif filled and _SENTENCE_END.search(line):  # an indent starts a paragraph
+                indent = longest and following[0].isspace() and not (in_list or line[0].isspace())
+                goes_on = not indent and (filled > FULL or filled * width > longest > 0)
+            else:
+                goes_on = filled > SHORT and not line.startswith(("# ", "##"))
+            if goes_on and filled <= 2:
+                done["joined wrapped prose", "line"] += 1
+                longest = max(longest, _reach(line))
+                in_word = _TWO_TOUCHING.match(line[-1] + following[0]) and " " not in line[-8:]
+                yield line if in_word else line + " "  # Chinese is wrapped in the middle of words
+            else:
+                in_list, longest = new_block, 0
+                yield line + "\n"

@@ -20,7 +20,7 @@ _UNSEEN = {"script", "style", "title", "template", "noscript", "svg", "iframe", 
 _EMPTY = {"img", "input", "br", "hr", "meta", "link", "embed", "source", "area", "col", "wbr"}
 _BREAK_IN_CHINESE = regex.compile(rf"\n(?<={TOUCHING}\n)[ \t]*(?={TOUCHING})")
 _ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|\w+;)")  # also escaped twice
-_NAMES = "|".join({*GAPS, *_BLOCKS.split()} - {"s"})  # <s> and </s> mark sentences
+_NAMES = "|".join({*GAPS, *_BLOCKS.split(), "templatestyles"} - {"s"})  # <s> marks a sentence
 _TAG = re.compile(rf"""(?i)(?<!`)</?({_NAMES})((?:\s+[\w:-]+=(?>"[^"<]*"|[^\s<>]+))*)\s*/?>""")
 _CODE = re.compile(r"(?i)<(style|script)\b[^<>]*>[^<]*\{[^<]*</\1>|<!--[^<>]*-->")
 

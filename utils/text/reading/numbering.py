@@ -20,12 +20,10 @@ from utils.text.corpus import Corpus, rank_words
 Bytes = NDArray[np.uint8]
 Ints = NDArray[np.int32 | np.uint32]  # unsigned where they index, which spares a test of the sign
 Keys = NDArray[np.uint64]
-Table = np.ndarray  # of SLOTs
 
 NEWLINE, SPACE = 10, 32
 LINE_END = 0  # both the piece and the word that stand for the end of a line
-FEWEST_SLOTS, MOST_SLOTS = 1 << 12, 1 << 21
-SLOT = np.dtype([("key", np.uint64), ("piece", np.int32)])
+SLOTS = 1 << 21  # in the table; each holds a key, and the number of its piece
 
 
 class Numbering:
@@ -35,22 +33,18 @@ class Numbering:
         self.split = split  # finds the words in a piece
         self.words: defaultdict[str, int] = defaultdict(count(1).__next__, {"\n": LINE_END})
         self.tokens, self.counts = array("i"), array("q", [0])
-        self._forget_pieces()
-
-    def _forget_pieces(self) -> None:
-        self.table = np.zeros(FEWEST_SLOTS, SLOT)
         # Piece p stands for the words piece_words[starts[p]:starts[p + 1]].
         self.piece_words, self.starts = array("I", [LINE_END]), array("I", [0, 1])
+        self.table = np.zeros((SLOTS, 2), np.uint64)
 
     def add(self, text: str, source: str) -> None:
         """Append a stretch of text that does not end inside a word."""
         data = np.frombuffer(text.encode(errors="replace") + b" " + bytes(16), np.uint8)
         eights = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))  # 8 bytes from each place on
         keys, ends = _cut(data[:-16], eights)
-        if len(self.starts) > MOST_SLOTS // 2:
-            self._forget_pieces()
-        if (needed := (len(self.starts) + len(keys)) * 3 // 2) > len(self.table):
-            self.table = _moved(self.table, np.zeros(1 << needed.bit_length(), SLOT))
+        if 2 * (len(self.starts) + len(keys)) > len(self.table):  # it may fill up: start afresh
+            self.table = np.zeros((max(SLOTS, 4 << len(keys).bit_length()), 2), np.uint64)
+            del self.piece_words[1:], self.starts[2:]
         pieces, new = _look_up(data, keys, ends, self.table, len(self.starts) - 1)
         self._learn(new.tobytes().decode().split(" ")[:-1], source)
         tokens = _expand(pieces, *map(np.asarray, (self.starts, self.piece_words, self.counts)))
@@ -119,52 +113,30 @@ def _cut(data: Bytes, eights: Keys) -> tuple[Keys, Ints]:
     return keys[:pieces], ends[:pieces]
 
 
-@inline
-def _slot(table: Table, key: np.uint64) -> np.uint64:
-    """Where the key stands, or the free slot where it belongs."""
-    last = np.uint64(len(table) - 1)
-    slot = key & last
-    while (table[slot].key != key) & (table[slot].key != 0):
-        slot = (slot + np.uint64(1)) & last
-    return slot
-
-
 @kernel
-def _moved(table: Table, larger: Table) -> Table:
-    for entry in table:
-        if entry.key:
-            larger[_slot(larger, entry.key)] = entry
-    return larger
-
-
-@kernel
-def _look_up(data: Bytes, keys: Keys, ends: Ints, table: Table, known: int) -> tuple[Ints, Bytes]:
+def _look_up(data: Bytes, keys: Keys, ends: Ints, table: Keys, known: int) -> tuple[Ints, Bytes]:
     """The number of each piece, and the new pieces' spellings, each followed by a space."""
     pieces, new, size = np.empty(len(keys), np.uint32), np.empty(len(data), np.uint8), 0
-    for n, key in enumerate(keys):  # a first guess; the processor fetches many of these at once
-        entry = table[key & np.uint64(len(table) - 1)]
-        pieces[n] = entry.piece * (entry.key == key)
+    last = np.uint64(len(table) - 1)
     for n, key in enumerate(keys):
-        if pieces[n] == 0 and key != 0:
-            entry = table[_slot(table, key)]
-            if entry.key == 0:
-                entry.key, entry.piece, known = key, known, known + 1
-                start = ends[n]
-                while start > 0 and data[start - 1] > SPACE:
-                    start -= 1
-                for place in range(start, ends[n] + 1):
-                    new[size], size = max(data[place], SPACE), size + 1
-            pieces[n] = entry.piece
+        slot = key & last
+        while (table[slot, 0] != key) & (table[slot, 0] != 0):
+            slot = (slot + np.uint64(1)) & last
+        if table[slot, 0] != key:
+            table[slot, 0], table[slot, 1], known = key, known, known + 1
+            start = ends[n]
+            while start > 0 and data[start - 1] > SPACE:
+                start -= 1
+            for place in range(start, ends[n] + 1):
+                new[size], size = max(data[place], SPACE), size + 1
+        pieces[n] = table[slot, 1]
     return pieces, new[:size]
 
 
 @kernel
 def _expand(pieces: Ints, starts: Ints, piece_words: Ints, counts: NDArray[np.int64]) -> Ints:
     """The words of all pieces, one after another. They are counted on the way."""
-    total = 0
-    for piece in pieces:
-        total += starts[piece + 1] - starts[piece]
-    tokens, size = np.empty(total, np.int32), 0
+    tokens, size = np.empty((starts[1:][pieces] - starts[pieces]).sum(), np.int32), 0
     for piece in pieces:
         for i in range(starts[piece], starts[piece + 1]):
             tokens[size], size = piece_words[i], size + 1

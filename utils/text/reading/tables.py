@@ -24,7 +24,7 @@ SAMPLE = 500  # rows that the choice of a column goes by
 TITLE_ROWS = 10  # at most, above the column names
 _WORD = regex.compile(rf"[{UNSPACED}]{{1,2}}|(?<!\S)[^\s\p{{L}}]*+[^\s{UNSPACED}]+")
 _NUMBER = re.compile(r"\s*[-+]?\d[\d\s.,:/+-]*(([AP]M|[TZ])[\d\s.:+-]*){0,2}")  # or a date
-_CLAUSES = regex.compile(r"\p{Lu}[^,]*, \p{Ll}(?:[^,]|, )*[.!?…]\s*")  # one sentence, not cells
+_CLAUSES = regex.compile(r"\p{Lu}([^,]|, \p{L}|(?<=\d),(?=\d{3}\b))*[.!?…\d]\s*")  # not cells
 _SPEAKER = re.compile(r"(?![a-z]\S*$)(\d\w* )?\D*( \d+\W*)?$")  # no id, no label like "spam"
 
 
@@ -72,13 +72,15 @@ def read_rows(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[
                 taken = list(islice(lines, first + reader.line_num - number))
                 tabs = separator == "\t" and taken[1:] and {line.count("\t") for line in taken}
                 if row[1:] and tabs == {len(row) - 1}:  # two stray marks have joined whole rows
-                    yield from enumerate((line[:-1].split("\t") for line in taken), number)
+                    yield from enumerate((x.rstrip("\n").split("\t") for x in taken), number)
                 elif any(row):
                     yield number, row
                 number += len(taken)
             return
         except csv.Error:
-            yield number, next(lines).rstrip("\n").split(separator)
+            line = next(lines).rstrip("\n")
+            escaped = csv.reader([line], delimiter=separator, escapechar="\\")  # as R and Spark do
+            yield number, next(escaped) if '\\"' in line else line.split(separator)
             number += 1
 
 
@@ -104,9 +106,9 @@ class Table:
         """The same for any names. pandas gives its index none, and numbers the nameless columns."""
         filled = [sum(map(bool, row)) for row in self.rows[:TITLE_ROWS]]
         for n in range(filled.index(max(filled)), -1, -1):
-            row = self.rows[n]
+            row, cells = self.rows[n], {cell for cell in enumerate(self.rows[n]) if cell[1]}
             short = all(mean_words([cell]) <= 2 or cell.endswith("?") for cell in row)
-            recurs = any(row[0] == other[0] != "" and row != other for other in self.rows)
+            recurs = any(cells & set(enumerate(other)) for other in self.rows if other != row)
             data = recurs or any(map(_NUMBER.fullmatch, row)) or not (short or self.has_numbers)
             if row[:2] == ["", "0"] or row[1:] and filled[n] >= max(filled) - 1 and not data:
                 return n + 1
@@ -134,14 +136,17 @@ def holds_table(lines: list[str], column: Column, cut_off: bool) -> bool:
 
 def table_texts(lines: Texts, name: str, column: Column, done: Changes, suffix: str) -> Texts:
     """The chosen cell of each row."""
-    lines, *ahead = tee(lines, 3)  # popped, or a copy would hold on to every line
+    lines, *ahead = tee(lines, 4)  # popped, or a copy would hold on to every line
     if not (table := find_table(ahead.pop(), suffix=suffix)).rows:
         return
     first, separator = table.rows[0], table.separator
+    exported = next(ahead.pop()).startswith('"') or separator != ","  # so no comma is a stray one
+    if exported and {len(row) - len(first) for row in table.rows[1:]} == {1} and table.rows[2:]:
+        first.insert(0, "")  # R gives the column of row names no heading
     alone = len(first) == 1 and (table.share < 0.9 or first == [column])
     prose = mode(bool(_CLAUSES.fullmatch(line)) for line in islice(ahead.pop(), SAMPLE))
     prose = prose and separator == "," and column is None and not table.row_of_names()
-    if (alone or prose) and not table.has_numbers:
+    if prose or alone and not table.has_numbers:
         table.width = 1  # and its commas are not quoted
     body = table.row_naming(column) or (table.row_of_names() if table.width > 1 else 0)
     width = max(table.width, len(header := table.rows[body - 1] if body else []))
