@@ -193,6 +193,35 @@ def test_an_answer_is_found_without_its_first_line(course, mine, newer, first_li
     assert f"%%exercise 5.2 corrected-rate{comment}\n{RATE}" in sources(mine / ADAM)
 
 
+def test_an_own_cell_hides_no_name_that_the_lesson_has_come_to_use(course, mine, newer):
+    typed = ["gauge = 3", "unrelated = 1", "print(gauge)"]
+    with editing(mine / ADAM) as cells:
+        for at, code in zip((6, 9, 12), typed, strict=True):
+            cells.insert(at, new_code_cell(code))
+    with editing(newer / ADAM) as cells:
+        cells[2].source += "\nfrom utils.new import gauge"
+        cells.insert(20, new_code_cell("gauge(x)"))
+    assert "your cell that sets gauge is further down" in course("update")
+    order = ["unrelated = 1", "gauge(x)", "gauge = 3", "print(gauge)"]
+    assert [text for text in sources(mine / ADAM) if text in order] == order
+
+
+@pytest.mark.parametrize("saved_by", ["Jupyter", "Colab"])
+def test_an_answer_keeps_the_imports_that_it_took_from_the_lesson(course, mine, newer, saved_by):
+    answer(mine / ADAM, "5.1", "first_move = cmath.sqrt(halfway([1]))")
+    with editing(mine / ADAM) as cells:
+        cells[2].source += "\nimport cmath, glob\nfrom statistics import mode, median as halfway"
+        for cell in cells if saved_by == "Colab" else []:
+            cell.metadata["id"] = cell.pop("id")
+    with editing(newer / ADAM) as cells:
+        cells[2].source += "\n# other imports"
+    for language in ("en", "zh"):
+        course("lab", "--language", language)
+        assert sources(mine / ADAM)[3] == "from statistics import median as halfway\nimport cmath"
+        assert len(last_section(mine / ADAM)) == 1
+        nbformat.validate(read(mine / ADAM))
+
+
 def test_own_cells_and_edits_of_unchanged_cells_stay_where_they_are(course, mine, newer):
     answer(mine / ADAM, "5.1", "first_move = helper()")
     with editing(mine / ADAM) as cells:
@@ -271,9 +300,9 @@ def test_a_swap_of_exercises_that_is_stopped_halfway_loses_neither(course, mine,
 
 @pytest.mark.parametrize("cell_changed", [True, False])
 def test_an_edit_that_cannot_stay_goes_to_the_last_section(course, mine, newer, cell_changed):
-    answer(mine / ADAM, "5.1", "first_move = itertools")
+    answer(mine / ADAM, "5.1", "first_move = my_guess")
     with editing(mine / ADAM) as cells:
-        cells[2].source = edit = cells[2].source * cell_changed + "\nimport itertools"
+        cells[2].source = edit = cells[2].source * cell_changed + "\nmy_guess = 1"
     with editing(newer / ADAM) as cells:
         cells[2 if cell_changed else 0].source += "\n# newer"
     assert "may need code from the last section" in course("update")

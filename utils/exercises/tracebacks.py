@@ -81,6 +81,8 @@ def _remedy(error: BaseException) -> str:
             "Python's `if`, `max` and `min` take single numbers. For whole arrays, use `where` or "
             "`.clip`."
         )
+    if re.search("(?i)float.*double|double.*float", str(error)):
+        return translate("Make new tensors of the inputs' type, as in `dtype=x.dtype`.")
     if "same device" in str(error):
         return translate("Make new tensors where the inputs are, as in `device=x.device`.")
     if isinstance(error, TypeError) and _mixes_libraries(error):

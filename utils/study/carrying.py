@@ -1,9 +1,10 @@
 """Putting all that a learner has typed into the newer lessons, in memory."""
 
+import ast
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from copy import deepcopy
+from copy import copy, deepcopy
 from itertools import chain, groupby, pairwise
 
 from utils.exercises.definitions import definitions
@@ -92,6 +93,8 @@ class Draft:
             self._added[block] = self._position_between(above, below, homes)
         for block in reversed(blocks):
             self._put_above(self._added[block], self._needed_by(block))
+        self._keep_clear_of_new_names(blocks)
+        self._keep_imports([*own, *answers])
         for task in (task for task in answered if task.id in self._tasks):
             self._keep_answer(task, work.answers[task.id])
 
@@ -132,6 +135,32 @@ class Draft:
     def _put_above(self, position: int, blocks: list[Block]) -> None:
         for block in blocks:
             self._added[block] = min(self._added.get(block, position), position)
+
+    def _keep_clear_of_new_names(self, blocks: list[Block]) -> None:
+        """A block that sets a name which the lesson has come to use goes below its last use."""
+        old = _defined(piece.cell for piece in self.work.pieces if piece.place)
+        for block in blocks:
+            own = _defined(_of(block)) - old - _imports(_of(block)).keys()
+            clashes = own & _defined(self._cells[: self._added[block]])
+            below = [n + 1 for n, cell in enumerate(self._cells) if clashes & _words([cell])]
+            if max(below, default=0) > self._added[block]:
+                self.remarks.append(f"your cell that sets {min(clashes)} is further down.")
+            self._added[block] = max(
+                below + [self._added[b] for b in (block, *self._needed_by(block))]
+            )
+
+    def _keep_imports(self, users: list[Piece]) -> None:
+        """What the learner's code took from the old lesson's imports gets a cell of its own."""
+        lesson = [cell for cell in self._cells if not cells.heading(cell)]
+        lost = _words(_of(users)) - _defined(lesson + _of(users))
+        old = _imports(piece.cell for piece in self.work.pieces if piece.place)
+        if lines := sorted(
+            line for name, line in old.items() if name in lost and "utils" not in line
+        ):
+            cell = {"cell_type": "code", "source": "\n".join(lines), "outputs": []}
+            block = (Piece(cell | {"execution_count": None}, None, True),)
+            start = next((n for n, c in enumerate(self._cells) if "start_lesson" in source(c)), -1)
+            self._added = {block: start + 1} | self._added
 
     def _keep_edit(self, edit: Piece, home: int | None) -> bool:
         """In place, if the lesson has that cell as it was, and the edit defines the same names."""
@@ -218,6 +247,18 @@ def _of(pieces: Iterable[Piece]) -> list[Cell]:
 
 def _defined(some: Iterable[Cell]) -> set[str]:
     return {name for cell in some if cells.is_code(cell) for name in definitions(source(cell))}
+
+
+def _imports(some: Iterable[Cell]) -> dict[str, str]:
+    """For each imported name, a line that imports it alone."""
+    lines = {}
+    for cell in filter(cells.is_code, some):
+        for name, statement in definitions(source(cell)).items():
+            if isinstance(statement, ast.Import | ast.ImportFrom):
+                alone = copy(statement)
+                alone.names = [a for a in alone.names if (a.asname or a.name).split(".")[0] == name]
+                lines[name] = ast.unparse(alone)
+    return lines
 
 
 def _words(some: Iterable[Cell]) -> set[str]:

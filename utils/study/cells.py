@@ -51,8 +51,8 @@ def tags(cell: Cell) -> list[str]:
 
 
 def cell_id(cell: Cell) -> str:
-    """Older formats have no ids."""
-    return str(cell.get("id") or fingerprint(source(cell)))
+    """Older formats have no ids, and Colab keeps them in the metadata."""
+    return str(cell.get("id") or cell.get("metadata", {}).get("id") or fingerprint(source(cell)))
 
 
 def fingerprint(text: str) -> str:

@@ -1,6 +1,7 @@
 """Checks for lesson 4, AdaDelta."""
 
 from collections.abc import Callable
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -45,6 +46,7 @@ def _with_factor(remembered: Callable[[float], float], applied: Callable[[float]
 
 def _dog(
     reach: Callable[[Tensor, Tensor], Tensor] = torch.maximum,
+    remembers: bool = True,
     square: Callable[[Tensor], Tensor] = lambda g: g @ g,
     sign: int = -1,
 ) -> Rule:
@@ -52,11 +54,22 @@ def _dog(
         if state.t == 0:
             state.start, state.reach = x, x.new_tensor(first_step)
         state.t = state.t + 1
-        state.reach = reach(state.reach, (x - state.start).norm())
+        state.reach = reach(
+            state.reach if remembers else x.new_tensor(first_step), (x - state.start).norm()
+        )
         state.s = state.s + square(g)
         return x + sign * state.reach / torch.sqrt(state.s) * g
 
     return rule
+
+
+def _on_a_way_back(rule: Rule) -> list[Any]:
+    """On a bowl, DoG is hardly ever nearer to its start than before, so the gradients turn here."""
+    x, state = torch.zeros(1, dtype=torch.float64), State(torch.zeros(1, dtype=torch.float64))
+    there_and_back = [
+        x := rule(x, x.new_tensor([g]), state, first_step=0.1) for g in (1, 1, -1, -1)
+    ]
+    return [there_and_back, paths_with({"first_step": 0.01}, {"first_step": 8.0}, steps=25)(rule)]
 
 
 EXERCISES = {
@@ -140,7 +153,7 @@ EXERCISES = {
     ),
     "distance-over-gradients": Exercise(
         "dog",
-        observe=paths_with({"first_step": 0.01}, {"first_step": 8.0}, steps=25),
+        observe=_on_a_way_back,
         right=_dog(),
         mistakes=[
             (_dog(reach=lambda old, distance: old), "Your reach never grows."),
@@ -148,6 +161,7 @@ EXERCISES = {
                 _dog(reach=lambda old, distance: distance if distance > 0 else old),
                 "Your reach shrinks when x turns back. It should be the largest so far.",
             ),
+            (_dog(remembers=False), "You work out the reach, but the next step has forgotten it."),
             (_dog(square=lambda g: g * g), "You keep a sum for each coordinate. DoG has just one."),
             (_dog(sign=1), _CLIMBS),
         ],

@@ -100,6 +100,7 @@ EXERCISES = {
             (0.5, "That is the first step. What has happened to s since?"),
             (0.15, "Your answer depends on the slope. Does s not grow with the slope too?"),
             (0.5 / 1000**0.5, "What does a step without a gradient add to s?"),
+            (0.5 / 99**0.5, "Nearly. Is the hundredth gradient in s when its step is taken?"),
             (0.005, "You divided by the number of gradients. Where is the root?"),
             (1.5 / 900, "You divided by s itself. Where is the root?"),
             (0.5 / 30, "That is the rate. The step is the rate times something."),
@@ -107,7 +108,7 @@ EXERCISES = {
             (-_WHOLE_WAY, "That is where x has got to. How far did the last step move it?"),
         ],
         hint="Work out s after 100 gradients, then the rate, then the step.",
-        rtol=0.01,
+        rtol=0.004,
     ),
     "rate-history": Exercise(
         "rate_history",

@@ -129,7 +129,7 @@ EXERCISES = {
             ),
             (
                 _rule(step=lambda old, new, push, gamma: (1 + gamma) * new),
-                "You add the new look ahead. Did you take back the one that x already holds?",
+                "You add the new look ahead. Did you take back the one that y already holds?",
             ),
         ],
     ),

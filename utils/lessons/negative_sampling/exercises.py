@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, partial
+from itertools import product
 from math import log
 from typing import Any
 
@@ -177,7 +178,8 @@ EXERCISES = {
                     "A word that occurs twice in the batch gets only one of its moves. "
                     "`-=` overwrites, while `index_add_` adds them all.",
                 )
-                for adds_up in [(False, False, False), (True, True, False)]
+                for adds_up in product([False, True], repeat=3)
+                if not all(adds_up)
             ),
             (
                 lambda v, u, c, o, noise, lr: negative_sampling_step(v, u, c, o, noise, -lr),

@@ -151,7 +151,7 @@ EXERCISES = {
                 "Every epoch would drop the same tokens. Use `generator`, and do not seed it.",
             ),
         ],
-        hint="Each token needs a random number of its own, to compare with its word's chance.",
+        hint="Draw a number for each token, evenly from 0 to 1. Compare it with its word's chance.",
         atol=0.025,
         workload=_on_many_tokens,
         slow_hint="`p_discard[ids]` looks up every token's chance at once, and one call of "

@@ -25,6 +25,7 @@ _MERGES = [
     (("b", "a", "n", "a", "n", "a"), ("a", "n")),
     (("a", "a", "a"), ("a", "a")),
     (("th", "a", "h", "a", END), ("h", "a")),
+    (("a", "nd", "an", "d"), ("an", "d")),
     (("e", END), ("e", END)),
     (("u", "p"), ("p", "u")),
 ]
@@ -40,14 +41,12 @@ def _in_any_order(answer: Callable[..., Any]) -> list[list[str]]:
 
 
 def _vectors_of_pieces(answer: Callable[..., Any]) -> list[Any]:
-    """The second case has the further axis that a minibatch has."""
     pieces, mask = on_device([[0, 2, 3], [1, 3, 0]]), on_device([[1, 1, 1], [1, 1, 0]]).bool()
-    cases = [(pieces, mask), (pieces[:, None], mask[:, None])]
-    return [answer(random_numbers(4, 2).requires_grad_(), *case) for case in cases]
+    return [answer(random_numbers(4, d).requires_grad_(), pieces, mask) for d in (2, 4)]
 
 
 def _on_a_minibatch(answer: Callable[..., Any]) -> None:
-    pieces = on_device([0]).repeat(512, 1, 60)
+    pieces = on_device([0]).repeat(512, 60)
     answer(on_device([0.5]).repeat(1000, 32), pieces, pieces == 0)
 
 

@@ -46,12 +46,12 @@ class PieceIndex:
 def group_by_centre(centres: Tensor, contexts: Tensor, size: int) -> tuple[Tensor, Tensor]:
     """Flat pairs as rows of one centre and `size` of its contexts. Leftover pairs are dropped.
 
-    With size 2, the centres 7 8 7 8 and contexts 1 2 3 4 give [[7], [8]] and [[1, 3], [2, 4]].
+    With size 2, the centres 7 8 7 8 and contexts 1 2 3 4 give [7, 8] and [[1, 3], [2, 4]].
     """
     order = centres.argsort(stable=True)
     rows = order[: len(order) // size * size].view(-1, size)
     rows = rows[centres[rows[:, 0]] == centres[rows[:, -1]]]
-    return centres[rows[:, :1]], contexts[rows]
+    return centres[rows[:, 0]], contexts[rows]
 
 
 def skipgram_batches(corpus: Corpus, generator: torch.Generator) -> Iterator[tuple[Tensor, ...]]:

@@ -1,5 +1,6 @@
 """Whether a checkpoint is for an optimizer's parameters. torch pairs them by place alone."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -19,8 +20,8 @@ def shapes(group: dict[str, Any]) -> list[list[int]]:
 def check_parameters(optimizer: Optimizer, checkpoint: Checkpoint) -> None:
     both = checkpoint["param_groups"], optimizer.param_groups
     _require_same("group sizes", *([len(group["params"]) for group in side] for side in both))
-    saved_names, names = (_joined(side, "param_names") for side in both)
-    shared = set(saved_names) & set(names)  # a wrapper round the model renames them all
+    saved_names, names = (_unwrapped(_joined(side, "param_names")) for side in both)
+    shared = set(saved_names) & set(names)  # names that are all new say nothing of the order
     for saved_name, name in zip(saved_names, names, strict=False):
         if {saved_name, name} & shared:
             _require_same("name", saved_name, name)
@@ -48,6 +49,11 @@ def _memories(optimizer: Optimizer, checkpoint: Checkpoint) -> Iterator[tuple[Te
         for name, memory in checkpoint["state"].get(key, {}).items():
             if isinstance(memory, Tensor):
                 yield x, name, memory
+
+
+def _unwrapped(names: list[str]) -> list[str]:
+    """Without the parts that DistributedDataParallel and torch.compile put into them."""
+    return [re.sub(r"\b(module|_orig_mod)\.", "", name) for name in names]
 
 
 def _joined(groups: list[dict[str, Any]], key: str) -> list[Any]:
