@@ -100,6 +100,13 @@ FRAMES = {
     "labels and lemmas": "Buses{n}/NNS/bus were/VBD/be late/JJ/late\n",
     "printed pairs": "[('bus{n}', 'NN'), ('stops', 'VBZ'), ('here', 'RB')]\n",
     "a row for each token": "# id = {n}\n1\tBus\tbus\tNOUN\t_\t2\n2\tstops\tstop\tVERB\t_\t0\n\n",
+    "one message a day": "5/{n}/24, 9:05 PM - Ann: is the shop open, and is there still bread\n",
+    "a nightly log": "2024-05-{n} 02:00:06 INFO The backup finished without errors after a while\n",
+    "a number below the time": "May 6, 2024  9:{n}:02 PM\n+15550100\nis shop number {n} open?\n\n",
+    "an id before the time": "1391135885189488{n} 2024-05-06 09:05:07 UTC <ann> is the shop open\n",
+    "a level": "WARNING:root:job {n} is late\n",
+    "a level in brackets": "[INFO] job {n} is late\n",
+    "seconds since the start": "[   {n}.370000] the job is late\n",
     "seconds since 1970": "17149868{n} ann: is the shop open\n",
     "keys": "review/score: {n}\nreview/text: the bus was on time\n\n",
     "names marked": "Bus{n} B-ORG\nstops O\nin O\nYork B-LOC\n\n",
@@ -132,7 +139,7 @@ def test_any_other_frame_is_shown_and_can_be_taken_as_it_stands(saved, kind):
     with pytest.raises(CourseError, match="text.txt repeats a frame.*plain=True") as caught:
         read_corpus(saved(text), 1)
     shown = re.search(r"""as in (['"])(.*)\1: take""", str(caught.value))[2]
-    assert shown[:3] in " ".join(text.split()) and "10" in shown
+    assert shown.split()[0][:3] in text and "10" in shown
     assert contents(read_corpus(saved(text), 1, plain=True)) == expected(text)
 
 

@@ -16,9 +16,16 @@ def each(template, count=12):
     return "".join(template.format(n=n + 1) + "\n" for n in range(count))
 
 
-ENTRY = "We walked down to the old mill, and the miller showed us how the great wheel turns."
+ENTRY = 2 * "We walked down to the mill, and the miller showed us how the great wheel turns. "
 PROSE = {
     "diary with a time before each entry": each("1950-05-{n:02} 21:30 " + ENTRY),
+    "diary with two entries a day": each(
+        f"1950-05-{{n:02}} 07:30 {ENTRY}\n1950-05-{{n:02}} 21:30 {ENTRY}"
+    ),
+    "programme": each("{n:02}:00-{n:02}:45 How mills work (Ann Lee)"),
+    "logs in fences": each(
+        "This prints:\n```\n" + "2024-05-06 10:{n:02}:00 INFO done\n" * 4 + "```"
+    ),
     "diary with a time in brackets": each("[1950-05-{n:02} 21:30] " + ENTRY),
     "diary with a weekday first": each("Monday {n:02}/05/1950: Rain again."),
     "diary with a weekday last": each("1950-05-{n:02} Monday: Rain again."),
@@ -26,7 +33,8 @@ PROSE = {
     "diary with titles": each("1950-05-{n:02} 21:30\nThe mill\n" + ENTRY),
     "diary with many entries a day": each("1950-05-06 21:{n:02}\nRain again."),
     "Chinese diary with the weather": each(
-        "1950年5月{n}日 21:30 星期一 晴\n今天我们走到了老磨坊，主人给我们看大水车是怎样转起来的。"
+        "1950年5月{n}日 21:30 星期一 晴\n"
+        + 2 * "今天我们走到了老磨坊，主人给我们看大水车是怎样转起来的。"
     ),
     "a log, then what it means": each("2024-05-06 10:{n:02}:00 ERROR lost", 25)
     + each(f"{ENTRY} {ENTRY}", 20),

@@ -160,6 +160,20 @@ def test_no_letter_of_the_text_is_lost(saved, name, data, text):
     assert contents(read_corpus(saved(data, name), 1)) == expected(text)
 
 
+def test_quoted_names_above_the_same_tabs_on_every_line_are_rs_table(saved):
+    rows = "".join(f'"{n}"\t"Ann"\t"The inn is very old."\n' for n in range(5))
+    corpus = read_corpus(saved('"by"\t"text"\n' + rows, "a.txt"), 1)
+    assert contents(corpus) == expected("The inn is very old\n" * 5)
+
+
+@pytest.mark.parametrize("missing", ["NA", "NULL", r"\N"])
+def test_a_missing_value_is_counted_and_an_escaped_line_end_joins_no_word(saved, missing):
+    rows = f"1\t{missing}\n2\tThe inn is very old.\\r\\nIt has\\n\\nSoft beds in C:\\new\n" * 3
+    with pytest.warns(CourseWarning, match=r"missing values \(3 rows"):
+        corpus = read_corpus(saved("id\ttext\n" + rows, "a.tsv"), 1)
+    assert contents(corpus) == expected("The inn is very old\nIt has\nSoft beds in C new\n" * 3)
+
+
 def test_a_short_first_review_is_no_row_of_names(saved):
     rows = [
         ["good", "great product"],

@@ -10,25 +10,26 @@ from utils.errors import CourseError, option
 from utils.text.reading.lines import BLOCK, Changes
 from utils.text.reading.markup import GAPS, without_markup
 
-_PART = r"(\d{1,4}|\p{L}{3,9}(?=\W{1,2}\d))"  # of a date, in any order and language
+_PART = r"(\d{1,4}(?!,\d)|\p{L}{3,9}(?=\W{1,2}\d))"  # of a date, in any order and language
 _DAY = rf"(?P<day>(?=.{{0,7}}\d{{4}}|\d+/)\d+\D{_PART}\D\d+)"  # by itself, 1.2.3 is a section
 _CLOCK = r"\d?\d:\d\d[\d:.,]*+(\s?[AaPp][Mm])?"
 _DATE = rf"(?P<day>({_PART}[^\d:]{{1,2}}){{1,3}}\d++)"
 _TIME = rf"({_DATE}((?<=\d{{4}}):|(?!:\d)\D{{1,7}}){_CLOCK}|{_DAY}\D{{1,5}}\d+(\.| h )\d\d)"
 _STAMP = regex.compile(
-    rf"(- )?\W{{0,3}}({_CLOCK}|{_DAY}|1\d{{9}}[\d.]*+)\W+\w+( \w+)?[:>\t]"  # before a sender
-    rf"|\W{{0,3}}({_TIME}|\d+:\d\d[:.]\d\d|{_CLOCK}(]|$)|[\d.]+s? -+> [\d.]+|{{\d+}}{{\d+}})"
+    rf"(- )?\W{{0,3}}({_CLOCK}|{_DAY}|1\d{{9}}[\d.]*+)\W+\p{{L}}\w*( \w+)?[:>\t]"  # then a sender
+    rf"|\W{{0,3}}(\d{{9,}} )?({_TIME}|\d+:\d\d[:.]\d\d|{_CLOCK}(]|$)|[\d.:]+s? -+> [\d.:]+)"
     rf"|(\S+ +){{1,3}}(\[{_CLOCK}]:|[\[(]{_TIME}|{_TIME}(?<!\.)$|[\w=]+,\d:\d\d:.*)"  # after one
     rf"|\W?(?P<sender>\w+( [A-Z\d]\w*){{0,2}})\W+({_CLOCK}(]|\)?:|(?<!\.)$)|{_DAY}[]):])"
-    r"|(__label__|{'\w+': |\w+/\w+: |(.?[\0-\x08]{1,3}){9}).*"  # a label, a key, or control codes
+    r"|(\W?(DEBUG|INFO|WARNING|ERROR)[]:]|level=|[EIW]\d{4} \d|\[ *\d+\.\d{6}]).*"  # a log's line
+    r"|{\d+}{\d+}|(__label__|{'\w+': |\w+/\w+: |(.?[\0-\x08]{1,3}){9}).*"  # labels, keys, codes
 )
 _WEEKDAY = r"\b(?i:[a-z]+day( at)?|mon|tue|wed|thu|fri|sat|sun|(星期|周).)\b\W{0,3}?"
 _DIARY_HEADING = regex.compile(  # only the day and time, unless a recurring sender follows
     rf"(?m)\W{{0,6}}({_WEEKDAY}({_TIME}|{_CLOCK})|{_TIME})Z?\W{{0,6}}?({_WEEKDAY})?\n"
-    r"(?!(.*\n(?=[\w ]+$))??(?P<sender>\w+( \w+)?)([:：]|$)(?s:.*?)^(?P=sender)([:：]|$))"
+    r"(?!(.*\n(?=[\w+ ]+$))??(?P<sender>\+?\w+( \w+)?)([:：]|$)(?s:.*?)^(?P=sender)([:：]|$))"
 )
 _ASIDE = regex.compile(rf"{_WEEKDAY}|\p{{Cf}}")
-_HINT = re.compile(r"\d(\D{1,11}\d|\d{9})|[_{/\0-\x08]")  # of a stamp, and far quicker to find
+_HINT = re.compile(r"\d(\D{1,11}\d|\d{9})|[]=_{/\0-\x08]|[A-Z]:")  # of a stamp, and quick to find
 _FIELD = re.compile(r'^\W*"\w+": |([!$+_|]{3,}+).{1,99}?\1')  # a key, or a separator
 _LABELLED = re.compile(r"([^/|,]+?|,)[/|_#:(]([^\W\d_][^\W_]*|[.,:])(?:[$+-][\w$+-]*)?\)?")
 _NOUNS, _VERBS = {"n", "nn", "nns", "nn1", "noun"}, {"v", "vb", "vbd", "vbz", "vv", "verb"}
@@ -39,7 +40,8 @@ _ID = r"\s*(?:[!-;=-~]{0,200}\d[!-;=-~]*|[\d\s:/.-]+)\s*"  # or an address, or a
 def unframed(blocks: Iterator[str], name: str, done: Changes) -> Iterator[str]:
     """Take off tags that the first block repeats. Any other frame has no sure end, so stop."""
     blocks = chain([start := next(blocks)], blocks)
-    tags, lines = _record_tags(start), list(filter(str.strip, start[:20_000].split("\n")))
+    unquoted = re.sub(r"(?s)```.*?```", "", start[:20_000])
+    tags, lines = _record_tags(start), list(filter(str.strip, unquoted.split("\n")))
     if not tags and (frame := _repeated_stamp(lines) or _repeated_label("\n".join(lines))):
         advice = f"take the frame out, or train on it too with {option('plain', True)}"
         advice = advice if "\0" not in frame else f"try {option('encoding', 'utf-16-le')}"
@@ -76,9 +78,9 @@ def _repeated_stamp(lines: list[str]) -> str:
     sizes = [len(line.encode(errors="replace")) for line in lines]
     records = [sizes[n] for n in {n + k for n in stamps for k in range(5)} if n < len(lines)]
     most = len(records) > 0.6 * len(lines) and sum(records) > 0.6 * sum(sizes)
-    # In a diary nearly every entry has a new day, so there only heavy stamps are a frame.
-    diary = sum(a["day"] != b["day"] for a, b in pairwise(stamps.values())) > 0.7 * len(stamps)
-    heavy = sum(len(match[0]) for match in stamps.values()) > sum(sizes) / (3 if diary else 25)
+    # A diary has few entries a day, and long ones. So may a slow chat, but its stamps weigh more.
+    diary = sum(a["day"] != b["day"] for a, b in pairwise(stamps.values())) > len(stamps) / 3
+    heavy = sum(len(match[0]) for match in stamps.values()) > sum(sizes) / (8 if diary else 25)
     return lines[min(stamps)] if len(stamps) > 2 and most and heavy else ""
 
 
@@ -87,11 +89,11 @@ def _repeated_label(text: str) -> str:
     tokens = re.sub(r"(?m)(?:[ \t]([A-Z.,][A-Z$-]*))+$", r"/\1", text[:3000]).split()
     found = list(filter(None, map(_LABELLED.fullmatch, tokens)))
     words, labels = {m[1] for m in found}, {m[2].lower() for m in found}
+    stops = words & set(".,。，")
     grammar = labels & _NOUNS and labels & _VERBS or "o" in labels  # O is "outside any name"
-    sentences = grammar or words & set(".,。，")
     most = len(found) > max(5, 0.7 * len(tokens)) and len(labels) < len(words)
     tags = re.findall(r"(NN|NOUN|VB|VERB)[A-Z]?\b", text)  # in any layout, such as a tree
     dense = len(set(tags)) > 1 and len(tags) > max(20, len(re.findall(r"[^\W\d_]+", text)) / 20)
     fields = (line for line in text.split("\n") if _FIELD.search(line, 0, 60))
     keyed = _FIELD.search(text, 0, 60) and sum(map(len, fields)) > max(0.8 * len(text), 800)
-    return " ".join(tokens[:9]) if dense or keyed or most and sentences else ""
+    return " ".join(tokens[:9]) if dense or keyed or most and (grammar or stops) else ""

@@ -35,6 +35,7 @@ def without_markup(text: str, done: Changes) -> str:
         done["left out markup", "tag"] += bool(sure)
         return GAPS.get(name, "\n") if sure else tag[0]
 
+    text = re.sub(r"(\\r)?\\n(?=[A-Z\\])", "\n", text) if "\\n" in text else text  # from databases
     if "&" in text and "<" not in text:
         text = _ENTITY.sub(_character, text)  # which may bring out tags
     if "<" not in text:

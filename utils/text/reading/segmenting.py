@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache, partial
+from importlib import import_module
 from itertools import accumulate, pairwise
 
 import regex
@@ -28,6 +29,7 @@ _LATIN = rf"(?<!{_LETTER})[A-Za-z0-9]{{1,2}}+(?!{_LETTER})"
 _CLAUSE = regex.compile(rf"(?:{_LATIN})?(?:[{UNSPACED}]++(?:{_LATIN})?)++")
 # Chinese words average under two characters, clauses about eight. Thai and katakana are longer.
 _LONGEST_MEAN_WORD, _LONGEST_WORD = 4, 8
+_simplifier = cache(lambda: import_module("opencc").OpenCC("t2s"))  # only for Traditional Chinese
 
 
 def tokenize(text: str) -> list[str]:
@@ -95,14 +97,7 @@ def _cut_chinese(clause: str) -> list[str]:
 
     copy = clause.upper()
     if b"?" in copy.encode("gb2312", "replace"):  # which has only Simplified characters
-        simplified = _simplifier()(copy)
+        simplified = _simplifier().convert(copy)
         copy = simplified if len(simplified) == len(clause) else copy
     ends = accumulate(map(len, words := rjieba.cut(copy)), initial=0)
     return words if copy == clause else [clause[a:b] for a, b in pairwise(ends)]
-
-
-@cache
-def _simplifier() -> Callable[[str], str]:
-    import opencc
-
-    return opencc.OpenCC("t2s").convert

@@ -128,7 +128,7 @@ def holds_table(lines: list[str], column: Column, cut_off: bool) -> bool:
         found = (table := find_table(lines)).row_naming(column) > 0 or str(column).isdecimal()
         return found and table.share > 0.9 and table.width > 1
     rows, likely = (table := Table(lines, "\t")).rows, wordiest(table.columns)
-    widths = set(map(len, rows[: len(rows) // 2] if cut_off else rows))
+    widths = set(map(len, rows[lines[0][0] == '"' : len(rows) // (1 + cut_off)]))  # R's names aside
     even = len(widths) == 1 and len(rows) > 2 and sum(map(any, table.columns)) > 1
     play = widths == {2} and likely == [1] and mode(bool(_SPEAKER.match(r[0])) for r in rows)
     return even and not play and 0 < len(likely) <= 1 + table.has_numbers
@@ -159,7 +159,9 @@ def table_texts(lines: Texts, name: str, column: Column, done: Changes, suffix: 
         if end and any(row[width:]):
             wrong = f"{name}, line {number}: {len(row)} cells where the table has {width}"
             raise CourseError(f"{wrong}; put a cell that holds {separator!r} in double quotes")
-        yield separator.join(row[place:end] if row[1:] else row)  # a lone cell goes on from above
+        text = separator.join(row[place:end] if row[1:] else row)  # a lone cell goes on from above
+        done["left out missing values", "row"] += (missing := text in ("NA", "NULL", r"\N"))
+        yield "" if missing else text
     done[f"took the column {names[place]!r}", "row"] += count if column is None and width > 1 else 0
 
 
