@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from utils.exercises.trials import Call, Trial
+from utils.exercises.trials import Call, Trial, is_function
 from utils.language import translate
 from utils.optim import State
 
@@ -17,7 +17,7 @@ _MOST_STEPS = 3  # shown of a run, in which each call depends on the ones before
 
 def smallest_example(trial: Trial, differing: Sequence[int], *, only_small: bool) -> str:
     """`differing` are the positions of the calls that went wrong."""
-    large = {n for n in differing if len(_call_text(trial, trial.calls[n])) > _MOST_LETTERS}
+    large = {n for n in differing if _is_hard_to_show(trial, trial.calls[n])}
     runs = {n: _run_up_to(n, trial.calls) for n in differing if not (only_small and n in large)}
     if not runs:
         return ""
@@ -38,6 +38,10 @@ def smallest_example(trial: Trial, differing: Sequence[int], *, only_small: bool
             "  " + translate("yours: {value}").format(value=_cut(given)),
         ]
     )
+
+
+def _is_hard_to_show(trial: Trial, call: Call) -> bool:
+    return len(_call_text(trial, call)) > _MOST_LETTERS or any(map(is_function, call.arguments))
 
 
 def _run_up_to(n: int, calls: Sequence[Call]) -> list[Call]:
@@ -74,6 +78,8 @@ def _text(value: Any, digits: int = 4) -> str:
         return f"{value:z.{digits}g}"
     if isinstance(value, State):
         return "state"
+    if inspect.isfunction(value):
+        return value.__name__
     return repr(value.item() if isinstance(value, np.generic) else value)
 
 

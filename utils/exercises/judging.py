@@ -94,8 +94,9 @@ def _compared(exercise: Exercise, trial: Trial, result: Any, line: str) -> Verdi
             "It returns a NumPy array, though. To use it in the lesson, wrap that in "
             "`torch.as_tensor`."
         )
-        needs_wrapping = trial.gave_numpy and not exercise.turn
-        return Verdict(CORRECT, in_lines(note, line) if needs_wrapping else "")
+        if exercise.turn:  # right numbers in a form that the lesson cannot run on
+            return Verdict(CORRECT, _returned_form(trial))
+        return Verdict(CORRECT, in_lines(note, line) if trial.gave_numpy else "")
     if exercise.buggy is not None and same(result, exercise.observe(exercise.buggy), *tolerance):
         return Verdict(NOT_ATTEMPTED, translate("The bug is still there."))
     for wrong, hint in exercise.mistakes:
@@ -121,7 +122,7 @@ def _wrong_calls(trial: Trial, result: Any, rtol: float, atol: float) -> list[in
     """Where the observer notes one thing for each call, it may forgive a result that differs."""
     right, pairs = trial.reference.observed, zip(trial.calls, trial.reference.calls, strict=False)
     wrong = [n for n, (a, b) in enumerate(pairs) if not same(a.result, b.result, rtol, atol)]
-    if wrong and len(result) == len(right) == len(trial.calls):
+    if wrong and isinstance(result, list) and len(result) == len(right) == len(trial.calls):
         return [n for n in wrong if not same(result[n], right[n], rtol, atol)]
     return wrong
 

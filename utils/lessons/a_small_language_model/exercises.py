@@ -93,7 +93,10 @@ EXERCISES = {
         "causal_softmax",
         turn=True,
         right=causal_softmax,
-        observe=_in_training([(3, 3)], [(2, 3, 4, 4)]),
+        observe=lambda answer: [
+            *_in_training([(3, 3)], [(2, 3, 4, 4)])(answer),
+            answer(on_device([[0.0] * 3] * 3)),  # as the lesson's plain mean has them
+        ],
         workload=lambda answer: answer(_HEADS),
         atol=1e-5,
         mistakes=[
@@ -228,7 +231,9 @@ EXERCISES = {
     "bits-per-byte": Exercise(
         "bits_per_byte",
         observe=on_device_inputs(
-            (random_numbers(3).abs(), " the water"), (random_numbers(5).abs(), "café 狗")
+            (random_numbers(3).abs(), " the water"),
+            (random_numbers(5).abs(), "café 狗"),
+            (torch.full((40,), 4.0), " and so" * 20),  # too improbable for a float
         ),
         right=lambda losses, text: losses.sum() / log(2) / len(text.encode()),
         mistakes=[

@@ -15,6 +15,7 @@ MatrixFunction = Callable[[Tensor], Tensor]
 _MILD = torch.tensor([[3.0, 1], [-1, 2]])
 _CROWDED = torch.tensor([[5.0, 4, 4, 4], [4, 5, 3, 4], [4, 4, 5, 3]])
 _FULL = torch.tensor([[3.0, 1, 0], [-1, 2, 5]])
+_UNEVEN = torch.tensor([[1.0, 0], [0, 2e-5]])
 _THIN = torch.tensor([[1.0, 2, 0], [2, 4, 0], [0, 1, 3]])  # one singular value is 0
 
 
@@ -142,7 +143,7 @@ EXERCISES = {
     ),
     "repair-newton-schulz": Exercise(
         "repaired_cubic",
-        observe=on_inputs(10 * _MILD, _MILD / 1000, _CROWDED),
+        observe=on_inputs(10 * _MILD, _MILD / 1000, _CROWDED, 1 + 2 * torch.eye(128)),
         right=_cubic(torch.norm),
         buggy=_cubic(lambda matrix: matrix.abs().max()),
         mistakes=[
@@ -163,7 +164,7 @@ EXERCISES = {
     ),
     "exact-orthogonalization": Exercise(
         "orthogonalize",
-        observe=on_inputs(_FULL, _FULL.T, 1e-8 * _FULL, _THIN),  # in the third, every σ is tiny
+        observe=on_inputs(_FULL, _FULL.T, 1e-8 * _FULL, _THIN, _UNEVEN),  # in one, every σ is tiny
         right=_with_singular_values(lambda values: values > 1e-6 * values[0]),
         mistakes=[
             (

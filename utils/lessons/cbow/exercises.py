@@ -54,7 +54,7 @@ def _batches() -> list[tuple[Tensor, Tensor]]:
 
 
 def _on_batches(answer: Answer) -> list[Any]:
-    return [answer(vectors.requires_grad_(), mask) for vectors, mask in _batches()]
+    return [answer(vectors.requires_grad_().clone(), mask) for vectors, mask in _batches()]
 
 
 def _mean_of_a_minibatch(answer: Answer) -> None:
@@ -69,7 +69,7 @@ def _loss(mean: Answer = masked_mean, log_p: Answer = torch.log_softmax) -> Answ
 def _with_gradients(answer: Answer) -> list[Any]:
     results = []
     for vectors, mask in _batches():
-        mean = answer(vectors.requires_grad_(), mask)
+        mean = answer(vectors.requires_grad_().clone(), mask)
         if mean.requires_grad:
             mean.backward(random_numbers(*mean.shape))
         results.append((mean, vectors.grad))

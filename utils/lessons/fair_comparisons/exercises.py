@@ -18,18 +18,24 @@ _ROWS = torch.arange(8000.0).view(4000, 2) / 8000
 
 
 def _what_a_redraw_keeps(answer: Callable[[Tensor], Tensor]) -> list[float]:
-    """The share of different rows, their mean, and the share that are still whole."""
+    """The share of different rows, their mean, and the share that are still whole.
+
+    Then the length of a redraw of 100 rows, and how many of them turn up in 30 redraws.
+    """
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(0)
-        first, second = answer(_ROWS.clone()).T
+        first, second = answer(_ROWS.clone()).unbind(-1)
+        small = torch.stack([answer(_ROWS[:100].clone())[:, 0] for _ in range(30)])
     whole = ((second - first) * 8000).round() == 1
-    return [len(first.unique()) / len(_ROWS), first.mean().item(), whole.float().mean().item()]
+    shares = [len(first.unique()) / len(_ROWS), first.mean().item(), whole.float().mean().item()]
+    return [*shares, small.shape[1], len(small.unique())]
 
 
 def _made_up_run(rule: str, lr: float, seed: int) -> Losses:
     """Each rule has its own best rate, and the test set favours one ten times as high."""
     best, floor = {"old": (0.01, 0.3), "new": (0.1, 0.2)}[rule]
-    return Losses(*(floor + log(lr / (best * f)) ** 2 * floor + seed * floor / 7 for f in (1, 10)))
+    validation, test = (floor * (1 + log(lr / (best * f)) ** 2 + seed / 7) for f in (1, 10))
+    return Losses(validation, 1.25 * test)
 
 
 def _lead(tuned: bool = True, part: str = "validation", summary: Any = fmean) -> Any:
@@ -53,7 +59,7 @@ EXERCISES = {
         observe=on_inputs(
             (_RATES, torch.tensor([0.9, 0.2, 0.4, 0.7])),
             (_RATES, torch.tensor([0.9, 0.5, 0.3, nan])),
-            (_RATES, torch.tensor([nan, 0.4, 0.5, 0.6])),
+            (_RATES, torch.tensor([nan, 40, 50, 60])),
         ),
         workload=lambda answer: answer(_RATES * 3, torch.arange(12.0)),
         mistakes=[
@@ -98,6 +104,10 @@ EXERCISES = {
                 "Every row is there once, so no score would change. Rows must be able to repeat.",
             ),
             (
+                lambda rows: rows[torch.randint(len(rows) - 1, (len(rows),))],
+                "One row is never drawn. `torch.randint(n, …)` gives the numbers from 0 to n − 1.",
+            ),
+            (
                 lambda rows: rows.gather(0, torch.randint(len(rows), rows.shape)),
                 "The rows have come apart. Draw one index for each whole row.",
             ),
@@ -120,7 +130,7 @@ EXERCISES = {
             ),
             (_lead(summary=min), "The new rule is judged by its luckiest seed. And the old one?"),
         ],
-        hint="Choose each rule's rate on the validation set, and compare means over seeds 1 to 5.",
+        hint="Choose both rates on the validation set, and then compare mean test losses.",
     ),
     "seeds-needed": Exercise(
         "seeds_needed",

@@ -39,7 +39,7 @@ def _on_pairs(answer: Answer, *, autograd: bool = False) -> list[Any]:
     """The lesson's worked pair, then a batch whose B, K and d all differ."""
     worked = [on_device(rows) for rows in ([[2.0, 0]], [[-0.25, 1.5]], [[[1.0, -1], [-1, -1]]])]
     batch = [random_numbers(4, 3), random_numbers(4, 3, seed=1), random_numbers(4, 5, 3)]
-    return [answer(*(rows.requires_grad_(autograd) for rows in case)) for case in (worked, batch)]
+    return [answer(*(x.requires_grad_(autograd).clone() for x in case)) for case in (worked, batch)]
 
 
 def _on_steps(answer: Answer) -> list[Any]:

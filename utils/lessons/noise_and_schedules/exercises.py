@@ -149,7 +149,7 @@ EXERCISES = {
     ),
     "tail-average": Exercise(
         "tail_average",
-        observe=on_inputs(_WAVE[:36].view(6, 3, 2), _WAVE.view(10, 4, 5)),
+        observe=on_inputs(_WAVE[:30].view(5, 3, 2), _WAVE.view(10, 4, 5)),
         right=lambda paths: paths[len(paths) // 2 :].mean(0),
         mistakes=[
             (

@@ -16,9 +16,9 @@ from utils.optim.state import Rule, State
 
 def _on_sparse_gradients(rule: Rule) -> list[Tensor]:
     """The table after each step, while its rows take turns to go without a gradient."""
-    present = on_device([[1, 1, 0, 0], [1, 0, 1, 0], [1, 0, 0, 0], [0, 1, 1, 0], [1, 1, 0, 1]])
+    present = on_device([[1, 1, 0, 0], [1, 0, 1, 0], [0, 0, 0, 0], [0, 1, 1, 0], [1, 1, 0, 1]])
     gradients = random_numbers(5, 4, 3) * present[:, :, None]
-    gradients[1, 0, 2] = 0  # one zero does not make a row idle
+    gradients[1, 0] = on_device([1.0, -1, 0])  # neither a zero nor a sum of zero makes a row idle
     tables = []
     for lr in (0.1, 0.7):
         x = random_numbers(4, 3)
@@ -112,7 +112,10 @@ EXERCISES = {
     "row-adagrad": Exercise(
         "row_adagrad",
         turn=True,
-        observe=_on_sparse_gradients,
+        observe=lambda rule: [
+            *_on_sparse_gradients(rule),
+            *_on_sparse_gradients(partial(rule, eps=0.1)),
+        ],
         right=row_adagrad,
         mistakes=[
             (adagrad, "Each coordinate still has a rate of its own. What should a row share?"),

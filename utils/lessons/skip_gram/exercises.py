@@ -18,7 +18,7 @@ Answer = Callable[..., Any]
 
 _TURNS = [list(turns) for depth in (1, 3) for turns in product([0, 1], repeat=depth)]
 _LINES = [([7, 8, 9], 1, 1), *(([4, 5, 4, 6, 7, 8], t, m) for t in (0, 1, 2, 5) for m in (1, 2))]
-_SCORES = [[0.0, 1], [[0.0, -1, 2], [1, 1, 3]], [500.0, 499], [[500.0, 499], [0, 1]]]
+_SCORES = [[0.0, 1], [[0.0, -1, 2], [1, 1, 3]], [500.0, 499], [[500.0, 499], [0, 1]], [0.0, 500]]
 
 
 def _table(rows: int, seed: int) -> Tensor:
@@ -26,7 +26,7 @@ def _table(rows: int, seed: int) -> Tensor:
 
 
 def _on_scores(answer: Answer) -> list[Any]:
-    return [answer(on_device(scores).requires_grad_()) for scores in _SCORES]
+    return [answer(on_device(scores).requires_grad_().clone()) for scores in _SCORES]
 
 
 def _softmax_of_a_minibatch(answer: Answer) -> None:

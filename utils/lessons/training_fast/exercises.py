@@ -35,9 +35,14 @@ def _with_errors(errors: Callable[[Tensor, Tensor, Tensor], Tensor]) -> Callable
 
 
 def _on_a_busy_machine(stopwatch: Callable[..., float]) -> float:
-    """The first call compiles, and another program interrupts every third."""
-    costs, spent = chain([3.0], cycle([0.25, 1.0, 0.25])), [100.0]
-    return stopwatch(lambda: spent.append(next(costs)), lambda: sum(spent))
+    """The first call compiles, and another program interrupts every fortieth. The worst result."""
+
+    def timed(phase: int) -> float:
+        costs = chain([3.0], cycle(1.0 if n == phase else 0.25 for n in range(40)))
+        times = [100.0]
+        return stopwatch(lambda: times.append(times[-1] + next(costs)), lambda: times[-1])
+
+    return max(map(timed, range(40)))
 
 
 def _stopwatch(summary: Callable[[list[float]], float]) -> Callable[..., float]:
@@ -104,6 +109,7 @@ EXERCISES = {
                 "The compiling is gone, but another program interrupted some calls. "
                 "A mean counts those too.",
             ),
+            (_stopwatch(lambda times: times[1]), "One timing may be the interrupted one."),
             (
                 _stopwatch(lambda times: times[0]),
                 "Your time still holds the first call. Read the clock anew before each call.",

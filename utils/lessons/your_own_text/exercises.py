@@ -7,13 +7,15 @@ from utils.exercises.observers import on_inputs
 from utils.lessons.your_own_text.by_hand import longest_word, simple_tokenize
 
 _WORDS = {"a", "at", "atlas", "the", "them", "theme", "处理", "处理器"}
-_TEXTS = ["themat", "atlases", "xat", "theme", "处理器是", "是"]
+_TEXTS = ["themat", "atlases", "xat", "theme", "处理器是", "处理的", "是"]
 
 EXERCISES = {
     "simple-tokenize": Exercise(
         "simple_tokenize",
         turn=True,
-        observe=on_inputs("No, Dog 2!", "a well-known **café**", "我的狗，我的猫。", "?!"),
+        observe=on_inputs(
+            "No, Dog 2!", "a well-known **café**", "我的狗，我的猫。", "?!", "the end"
+        ),
         right=simple_tokenize,
         mistakes=[
             (lambda text: re.findall(r"\w+", text), "“Dog” and “dog” are still two words."),
