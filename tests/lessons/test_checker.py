@@ -309,6 +309,14 @@ def test_an_edited_rule_behind_a_helper_is_named_for_a_value_too(learner):
     assert learner.answer("hundredth-step", loop) == "✓ Exercise 1.1: correct.\n"
 
 
+def test_a_repair_is_not_blamed_for_the_same_bug_in_a_turn(learner):
+    turn = "def causal_softmax(scores):\n    return scores.softmax(-1).tril()"
+    repair = "repaired_weights = lambda q, k: causal_softmax(q @ k.T / k.shape[1] ** 0.5)"
+    assert learner.answer("write-causal-softmax", turn).startswith("✗")
+    shown = learner.answer("repair-causal-mask", repair, "1.2")
+    assert "✓ Exercise 1.2: correct. Your answer uses `causal_softmax`" in shown
+
+
 def test_a_rule_that_only_gained_a_comment_is_not_blamed(learner):
     show(learner, adam, "state.t + 1", "state.t + 1  # mine")
     assert "differs from the course" not in learner.answer("write-adamw", ADAMW + " * 2")

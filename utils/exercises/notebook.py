@@ -23,6 +23,8 @@ from utils.exercises.tracebacks import in_lines, input_method_hint, learners_err
 from utils.exercises.trials import Trial
 from utils.exercises.turns import Turn
 from utils.exercises.verdicts import (
+    CORRECT,
+    NOT_ATTEMPTED,
     NOT_RIGHT,
     Verdict,
     repeat_saved_verdict,
@@ -181,8 +183,8 @@ def _verdict(exercise: Exercise, run: Run, to_come: Set[str]) -> Verdict:
     setting = definitions(cell).get(name)
     line = quoted_line(setting.lineno, cell.split("\n")[setting.lineno - 1]) if setting else ""
     verdict = judge_trial(exercise, Trial(name, names[name]), line, to_come)
-    if verdict.status != NOT_RIGHT:
-        return verdict
+    if verdict.status == CORRECT or verdict == Verdict(NOT_ATTEMPTED):
+        return verdict  # "the bug is still there" may be the doing of a wrong turn
     wrong = {n: turn.exercise.right for n, turn in _session().turns.items() if turn.is_wrong}
     if not (originals := edited_functions(cell, names, _history(), wrong)):
         return verdict

@@ -65,10 +65,9 @@ def _dog(
 
 def _on_a_way_back(rule: Rule) -> list[Any]:
     """On a bowl, DoG is hardly ever nearer to its start than before, so the gradients turn here."""
-    x, state = torch.zeros(1, dtype=torch.float64), State(torch.zeros(1, dtype=torch.float64))
-    there_and_back = [
-        x := rule(x, x.new_tensor([g]), state, first_step=0.1) for g in (1, 1, -1, -1)
-    ]
+    there_and_back, state = [start := torch.zeros(1, dtype=torch.float64)], State(start)
+    for g in torch.tensor([[1.0], [1], [-1], [-1]], dtype=torch.float64):
+        there_and_back.append(rule(there_and_back[-1].clone(), g, state, first_step=0.1))
     return [there_and_back, paths_with({"first_step": 0.01}, {"first_step": 8.0}, steps=25)(rule)]
 
 
