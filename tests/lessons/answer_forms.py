@@ -1,5 +1,6 @@
 """The same numbers in the other forms in which a learner may hold them."""
 
+import inspect
 from numbers import Real
 
 import numpy as np
@@ -52,3 +53,23 @@ def in_form(answer, form):
             return FORMS[form](np.array(answer))
         return [in_form(item, form) for item in answer]
     return answer
+
+
+def in_place(answer):
+    """A function that overwrites its first argument with its result, wherever that fits."""
+    if not inspect.isfunction(answer):
+        return answer
+
+    def overwriting(first, *others, **keywords):
+        result = answer(_copy(first), *others, **keywords)
+        if isinstance(first, torch.Tensor | np.ndarray) and type(result) is type(first):
+            if (result.shape, result.dtype) == (first.shape, first.dtype):
+                first[...] = result
+                return first
+        return result
+
+    return overwriting
+
+
+def _copy(value):
+    return value.clone() if isinstance(value, torch.Tensor) else value

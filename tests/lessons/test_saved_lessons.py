@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import nbformat
 import pytest
-from answer_forms import FORMS, in_form
+from answer_forms import FORMS, in_form, in_place
 from learner import at_the_keyboard, judge
 from lesson_parts import exercises_in, live_figure_count
 
@@ -180,6 +180,7 @@ def test_an_unforeseen_mistake_gets_an_example_or_a_hint(number):
     for wrong, _ in exercise.mistakes:
         status, advice = judge(replace(exercise, mistakes=()), wrong)
         assert status == NOT_RIGHT and 0 < len(advice) < 1500, advice
+        assert "has no len()" not in advice and " at 0x" not in advice, advice
 
 
 def tries_answers_on_its_device(path):
@@ -207,3 +208,9 @@ def test_a_right_answer_passes_in_every_form(number):
     exercise = find_place(number).exercise
     verdicts = {form: judge(exercise, in_form(exercise.right, form)) for form in FORMS}
     assert {form: v for form, v in verdicts.items() if v.status != CORRECT} == {}
+
+
+@each_exercise
+def test_a_right_answer_may_put_its_result_into_its_first_argument(number):
+    exercise = find_place(number).exercise
+    assert judge(exercise, in_place(exercise.right)).status == CORRECT
