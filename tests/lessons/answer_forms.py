@@ -62,10 +62,10 @@ def in_place(answer):
 
     def overwriting(first, *others, **keywords):
         result = answer(_copy(first), *others, **keywords)
-        if isinstance(first, torch.Tensor | np.ndarray) and type(result) is type(first):
-            if (result.shape, result.dtype) == (first.shape, first.dtype):
-                first[...] = result
-                return first
+        alike = isinstance(first, torch.Tensor | np.ndarray) and type(result) is type(first)
+        if alike and (result.shape, result.dtype) == (first.shape, first.dtype):
+            first[...] = result
+            return first
         return result
 
     return overwriting

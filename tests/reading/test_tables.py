@@ -160,6 +160,12 @@ def test_no_letter_of_the_text_is_lost(saved, name, data, text):
     assert contents(read_corpus(saved(data, name), 1)) == expected(text)
 
 
+def test_rs_names_are_found_below_a_title_and_above_a_ragged_row(saved):
+    rows = "".join(f"{n}\tAnn\tThe inn is very old.\n" for n in range(20)) + "20\tAnn\n"
+    corpus = read_corpus(saved("Our inns\nby\ttext\n" + rows, "a.tsv"), 1, column="text")
+    assert contents(corpus) == expected("The inn is very old\n" * 20)
+
+
 def test_quoted_names_above_the_same_tabs_on_every_line_are_rs_table(saved):
     rows = "".join(f'"{n}"\t"Ann"\t"The inn is very old."\n' for n in range(5))
     corpus = read_corpus(saved('"by"\t"text"\n' + rows, "a.txt"), 1)

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import copy
 
 _OWN_SCOPE = ast.Lambda | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
@@ -20,6 +21,17 @@ def definitions(cell: str) -> dict[str, ast.stmt]:
         for statement in _begun_by(line)
     ]
     return {name: statement for statement in statements for name in _names_set(statement)}
+
+
+def imports(cell: str) -> dict[str, str]:
+    """For each name that the cell imports, a line that imports it alone."""
+    lines = {}
+    for name, statement in definitions(cell).items():
+        if isinstance(statement, ast.Import | ast.ImportFrom):
+            alone = copy(statement)
+            alone.names = [alias for alias in alone.names if name in _names_set(alias)]
+            lines[name] = ast.unparse(alone)
+    return lines
 
 
 def _parsed(code: str) -> list[ast.stmt]:

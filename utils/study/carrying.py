@@ -1,13 +1,12 @@
 """Putting all that a learner has typed into the newer lessons, in memory."""
 
-import ast
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from copy import copy, deepcopy
+from copy import deepcopy
 from itertools import chain, groupby, pairwise
 
-from utils.exercises.definitions import definitions
+from utils.exercises.definitions import definitions, imports
 from utils.study import cells
 from utils.study.cells import Cell, Notebook, fingerprint, source
 from utils.study.outlines import Task
@@ -145,18 +144,16 @@ class Draft:
             below = [n + 1 for n, cell in enumerate(self._cells) if clashes & _words([cell])]
             if max(below, default=0) > self._added[block]:
                 self.remarks.append(f"your cell that sets {min(clashes)} is further down.")
-            self._added[block] = max(
-                below + [self._added[b] for b in (block, *self._needed_by(block))]
-            )
+            earliest = [self._added[other] for other in (block, *self._needed_by(block))]
+            self._added[block] = max(below + earliest)
 
     def _keep_imports(self, users: list[Piece]) -> None:
         """What the learner's code took from the old lesson's imports gets a cell of its own."""
         lesson = [cell for cell in self._cells if not cells.heading(cell)]
         lost = _words(_of(users)) - _defined(lesson + _of(users))
         old = _imports(piece.cell for piece in self.work.pieces if piece.place)
-        if lines := sorted(
-            line for name, line in old.items() if name in lost and "utils" not in line
-        ):
+        lines = sorted(line for name, line in old.items() if name in lost and "utils" not in line)
+        if lines:
             cell = {"cell_type": "code", "source": "\n".join(lines), "outputs": []}
             block = (Piece(cell | {"execution_count": None}, None, True),)
             start = next((n for n, c in enumerate(self._cells) if "start_lesson" in source(c)), -1)
@@ -250,15 +247,8 @@ def _defined(some: Iterable[Cell]) -> set[str]:
 
 
 def _imports(some: Iterable[Cell]) -> dict[str, str]:
-    """For each imported name, a line that imports it alone."""
-    lines = {}
-    for cell in filter(cells.is_code, some):
-        for name, statement in definitions(source(cell)).items():
-            if isinstance(statement, ast.Import | ast.ImportFrom):
-                alone = copy(statement)
-                alone.names = [a for a in alone.names if (a.asname or a.name).split(".")[0] == name]
-                lines[name] = ast.unparse(alone)
-    return lines
+    found = (imports(source(cell)) for cell in some if cells.is_code(cell))
+    return {name: line for lines in found for name, line in lines.items()}
 
 
 def _words(some: Iterable[Cell]) -> set[str]:

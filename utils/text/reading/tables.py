@@ -140,9 +140,9 @@ def table_texts(lines: Texts, name: str, column: Column, done: Changes, suffix: 
     if not (table := find_table(ahead.pop(), suffix=suffix)).rows:
         return
     first, separator = table.rows[0], table.separator
-    exported = next(ahead.pop()).startswith('"') or separator != ","  # so no comma is a stray one
-    if exported and {len(row) - len(first) for row in table.rows[1:]} == {1} and table.rows[2:]:
-        first.insert(0, "")  # R gives the column of row names no heading
+    even = (next(ahead.pop())[0] == '"' or separator != ",") and (table.share > 0.9 or first[1:])
+    above = table.rows[max([*map(len, table.rows)].index(table.width) - 1, 0)]
+    above[:0] = [""] if even and len(above) == table.width - 1 else []  # R's unnamed row names
     alone = len(first) == 1 and (table.share < 0.9 or first == [column])
     prose = mode(bool(_CLAUSES.fullmatch(line)) for line in islice(ahead.pop(), SAMPLE))
     prose = prose and separator == "," and column is None and not table.row_of_names()
