@@ -39,7 +39,7 @@ class Numbering:
 
     def add(self, text: str, source: str) -> None:
         """Append a stretch of text that does not end inside a word."""
-        data = np.frombuffer(text.encode(errors="replace") + b" " + bytes(16), np.uint8)
+        data = np.frombuffer(text.encode(errors="replace") + (b" " + bytes(16)), np.uint8)
         eights = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))  # 8 bytes from each place on
         keys, ends = _cut(data[:-16], eights)
         if 2 * (len(self.starts) + len(keys)) > len(self.table):  # it may fill up: start afresh
@@ -50,8 +50,8 @@ class Numbering:
         tokens = _expand(pieces, *map(np.asarray, (self.starts, self.piece_words, self.counts)))
         self.tokens.frombytes(tokens.data.cast("B"))
 
-    def _learn(self, pieces: list[str], source: str) -> None:
-        found = list(map(self.split, pieces))
+    def _learn(self, new: list[str], source: str) -> None:
+        found = [[x] if x.isascii() and x.isalpha() and x.islower() else self.split(x) for x in new]
         words = list(chain.from_iterable(found))
         if len(word := max(words, key=len, default="")) > LONGEST_WORD:
             raise CourseError(f"{source} has a word of over {LONGEST_WORD:,} letters: {word:.20}")
