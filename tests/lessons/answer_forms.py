@@ -6,6 +6,8 @@ from numbers import Real
 import numpy as np
 import torch
 
+from utils.exercises.turns import _copy
+
 
 def _tensor(numbers):
     tensor = torch.from_numpy(numbers.copy())
@@ -69,7 +71,3 @@ def in_place(answer):
         return result
 
     return overwriting
-
-
-def _copy(value):
-    return value.clone() if isinstance(value, torch.Tensor) else value

@@ -94,7 +94,6 @@ FRAMES = {
     "time in bold": "- **09:{n}** Ann: is the shop open\n",
     "seconds of a transcript": "[{n}.00s -> {n}.90s] The bus is late.\n",
     "web log": '10.0.0.1 - - [06/May/2024:09:{n}:02 +0000] "GET / HTTP/1.1" 200\n',
-    "indented JSON": '  {{\n    "id": {n},\n    "text": "The bus is late, so we walk."\n  }},\n',
     "made-up separators": "{n}_!_101_!_news_travel_!_The bus is late, so we walk to the shop._!_\n",
     "a tree": "(S (DT The) (NN bus{n}) (VBZ stops) (RB here))\n",
     "labels and lemmas": "Buses{n}/NNS/bus were/VBD/be late/JJ/late\n",
@@ -139,8 +138,16 @@ def test_any_other_frame_is_shown_and_can_be_taken_as_it_stands(saved, kind):
     with pytest.raises(CourseError, match="text.txt repeats a frame.*plain=True") as caught:
         read_corpus(saved(text), 1)
     shown = re.search(r"""as in (['"])(.*)\1: take""", str(caught.value))[2]
-    assert shown.split()[0][:3] in text and "10" in shown
+    assert shown[:3] in text and "10" in shown
     assert contents(read_corpus(saved(text), 1, plain=True)) == expected(text)
+
+
+def test_indented_json_under_another_name_is_a_frame(saved):
+    records = [{"id": n, "text": "The bus is late, so we walk."} for n in range(10, 30)]
+    path = saved(text := json.dumps(records, indent=2))
+    with pytest.raises(CourseError, match=r"""repeats a frame.*'\[ { "id": 10,.*plain=True"""):
+        read_corpus(path, 1)
+    assert contents(read_corpus(path, 1, plain=True)) == expected(text)
 
 
 def test_records_may_stand_below_a_title(saved):

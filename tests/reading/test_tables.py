@@ -129,37 +129,6 @@ def test_r_gives_its_row_names_no_heading(saved, name, separator, names, column)
     assert contents(read_corpus(path, 1, column=column)) == expected("\n".join(texts))
 
 
-@pytest.mark.parametrize(
-    ("name", "data", "text"),
-    [
-        (
-            "a.csv",
-            "id,text\n" + '1,"He said \\"no, never\\" and left"\n' * 3,
-            "He said no never and left\n" * 3,
-        ),
-        (
-            "a.csv",
-            "The town had a population of 12,400\n" * 3,
-            "The town had a population of 12 400\n" * 3,
-        ),
-        (
-            "a.csv",
-            "On Monday, Ann came home very late.\n" * 3,
-            "On Monday Ann came home very late\n" * 3,
-        ),
-        (
-            "a.csv",
-            "Superb,good\n" + "a fine and quiet old inn,good\n" * 3,
-            "Superb\n" + "a fine and quiet old inn\n" * 3,
-        ),
-        ("a.tsv", '"1\tthe inn is old\n2"\tthe beds are soft', "the inn is old\nthe beds are soft"),
-    ],
-    ids=["escaped quotes", "thousands", "a name after a comma", "a short first row", "no newline"],
-)
-def test_no_letter_of_the_text_is_lost(saved, name, data, text):
-    assert contents(read_corpus(saved(data, name), 1)) == expected(text)
-
-
 def test_rs_names_are_found_below_a_title_and_above_a_ragged_row(saved):
     rows = "".join(f"{n}\tAnn\tThe inn is very old.\n" for n in range(20)) + "20\tAnn\n"
     corpus = read_corpus(saved("Our inns\nby\ttext\n" + rows, "a.tsv"), 1, column="text")
@@ -279,6 +248,27 @@ def test_any_cells_come_back(tmp_path_factory, cells, separator):
             "```csv\nid,text\n1,the dog barks\n2,a cat naps\n```",
             "the dog barks\na cat naps",
         ),
+        (
+            "a.csv",
+            "id,text\n" + '1,"He said \\"no, never\\" and left"\n' * 3,
+            "He said no never and left\n" * 3,
+        ),
+        (
+            "a.csv",
+            "The town had a population of 12,400\n" * 3,
+            "The town had a population of 12 400\n" * 3,
+        ),
+        (
+            "a.csv",
+            "On Monday, Ann came home very late.\n" * 3,
+            "On Monday Ann came home very late\n" * 3,
+        ),
+        (
+            "a.csv",
+            "Superb,good\n" + "a fine and quiet old inn,good\n" * 3,
+            "Superb\n" + "a fine and quiet old inn\n" * 3,
+        ),
+        ("a.tsv", '"1\tthe inn is old\n2"\tthe beds are soft', "the inn is old\nthe beds are soft"),
         ("page", "<!DOCTYPE html><div>the dog</div>", "the dog"),
         ("a.html", "<table><tr hidden><td>x<tr><td>one</table><p hidden>x<div>two", "one\ntwo"),
         (

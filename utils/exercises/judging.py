@@ -90,12 +90,12 @@ def _wrong_kind(exercise: Exercise, answer: Any) -> str:
 def _compared(exercise: Exercise, trial: Trial, result: Any, line: str) -> Verdict:
     tolerance, right = (exercise.rtol, exercise.atol), trial.reference.observed
     if same(result, right, *tolerance):
+        if exercise.turn:  # right numbers in a form that the lesson cannot run on
+            return Verdict(CORRECT, _returned_form(trial))
         note = translate(
             "It returns a NumPy array, though. To use it in the lesson, wrap that in "
             "`torch.as_tensor`."
         )
-        if exercise.turn:  # right numbers in a form that the lesson cannot run on
-            return Verdict(CORRECT, _returned_form(trial))
         return Verdict(CORRECT, in_lines(note, line) if trial.gave_numpy else "")
     if exercise.buggy is not None and same(result, exercise.observe(exercise.buggy), *tolerance):
         return Verdict(NOT_ATTEMPTED, translate("The bug is still there."))

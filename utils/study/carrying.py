@@ -92,8 +92,9 @@ class Draft:
             self._added[block] = self._position_between(above, below, homes)
         for block in reversed(blocks):
             self._put_above(self._added[block], self._needed_by(block))
-        self._keep_clear_of_new_names(blocks)
-        self._keep_imports([*own, *answers])
+        if own or answers:  # both parse the whole lesson, and most lessons hold no work
+            self._keep_clear_of_new_names(blocks)
+            self._keep_imports([*own, *answers])
         for task in (task for task in answered if task.id in self._tasks):
             self._keep_answer(task, work.answers[task.id])
 
