@@ -106,11 +106,14 @@ def picture_under(page, code):
     return page.locator(".jp-CodeCell", has_text=code).locator(".jp-RenderedImage img")
 
 
+def wait_until_saved(page):
+    page.locator(".lm-TabBar-tab.jp-mod-dirty").wait_for(state="detached")
+
+
 def save(page):
-    # The first response might be to an automatic save that began before the last edit.
-    with page.expect_request(lambda r: r.method == "PUT" and LESSON in r.url) as saving:
+    with page.expect_response(lambda r: r.request.method == "PUT" and LESSON in r.url):
         choose(page, "File", "Save Notebook")
-    saving.value.response()
+    wait_until_saved(page)  # that response may be to an automatic save from before the last edit
 
 
 def move_a_slider(page):
@@ -234,3 +237,48 @@ def test_work_is_saved_even_where_ctrl_s_does_nothing(folder, lab_address, page)
         assert time.monotonic() < patience
         page.wait_for_timeout(200)
     assert cell.source == "answer = 42" and run_time(cell)
+
+
+def open_one_cell(folder, lab_address, page):
+    with editing(folder / LESSON) as cells:
+        cells[1:] = [new_code_cell("answer = ...")]
+    page.goto(lab_address)
+    page.get_by_text("| Idle").wait_for()
+
+
+def test_a_save_during_a_slow_one_is_no_conflict(folder, lab_address, page):
+    open_one_cell(folder, lab_address, page)
+    held = []
+
+    def hold_the_first_answer(route):
+        if route.request.method == "PUT" and not held:
+            held.append((route, route.fetch()))  # on the disk, but the page does not know yet
+        else:
+            route.continue_()
+
+    page.route(f"**/api/contents/{LESSON}*", hold_the_first_answer)
+    editor_of(page, "answer =").fill("answer = 1")
+    while not held:
+        page.wait_for_timeout(100)
+    editor_of(page, "answer =").fill("answer = 2")
+    page.keyboard.press("Control+s")
+    page.wait_for_timeout(2500)  # automatic saves fall due as well
+    assert not page.get_by_text("has changed on disk").is_visible()
+    route, answer = held[0]
+    route.fulfill(response=answer)
+    wait_until_saved(page)
+    assert read(folder / LESSON).cells[1].source == "answer = 2"
+
+
+def test_a_change_by_another_program_is_still_a_conflict(folder, lab_address, page):
+    open_one_cell(folder, lab_address, page)
+    save(page)
+    with editing(folder / LESSON) as cells:
+        cells[1].source = "answer = 'from elsewhere'"
+    editor_of(page, "answer =").fill("answer = 1")
+    page.get_by_text("has changed on disk").wait_for()
+    assert read(folder / LESSON).cells[1].source == "answer = 'from elsewhere'"
+    page.get_by_role("button", name="Cancel").click()
+    page.get_by_role("button", name="Overwrite").click()  # the next automatic save asks again
+    wait_until_saved(page)
+    assert read(folder / LESSON).cells[1].source == "answer = 1"

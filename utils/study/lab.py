@@ -52,6 +52,7 @@ def open_lab(folder: Path, browser: bool = True) -> int:
             f"--ServerApp.root_dir={folder.resolve()}",
             "--ServerApp.contents_manager_class=utils.study.dead_widgets.FilesWithoutWidgets",
             f"--LabApp.app_settings_dir={SETTINGS}",
+            f"--LabApp.extra_labextensions_path={SETTINGS / 'extensions'}",
             f"--LabApp.default_url=/lab/tree/{lesson}.ipynb",
             *([] if browser and _has_screen() else ["--no-browser"]),
         ]

@@ -1,0 +1,36 @@
+// A save that starts during another takes that one's write for a stranger's, and offers to throw
+// the learner's latest work away. With a save every second, saves often overlap.
+{
+  const takeTurns = (context) => {
+    const save = context.save.bind(context);
+    let running = Promise.resolve();
+    let waiting = null; // shared by all who ask, so that an open dialog builds up no queue
+    const start = () => {
+      waiting = null;
+      return (running = save());
+    };
+    context.save = () => (waiting ??= running.then(start, start));
+  };
+
+  const seen = new WeakSet(); // two views of a file have one context
+  const createNew = (_view, context) => {
+    if (!seen.has(context)) takeTurns(context);
+    seen.add(context);
+  };
+
+  const plugin = {
+    id: "saves-in-turn:plugin",
+    autoStart: true,
+    activate({ docRegistry }) {
+      for (const editor of ["Notebook", "Editor"]) {
+        docRegistry.addWidgetExtension(editor, { createNew });
+      }
+    },
+  };
+
+  // The container that JupyterLab loads an extension from. It imports nothing, so needs no build.
+  (window._JUPYTERLAB ??= {})["saves-in-turn"] = {
+    init() {},
+    get: async () => () => ({ __esModule: true, default: plugin }),
+  };
+}
