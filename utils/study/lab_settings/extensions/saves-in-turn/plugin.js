@@ -5,9 +5,12 @@
     const save = context.save.bind(context);
     let running = Promise.resolve();
     let waiting = null; // shared by all who ask, so that an open dialog builds up no queue
+    let edited = false;
+    context.model.contentChanged.connect(() => (edited = true));
     const start = () => {
-      waiting = null;
-      return (running = save());
+      [waiting, edited] = [null, false];
+      // Older JupyterLabs, such as 4.1, count what was typed during a save as saved.
+      return (running = save().then(() => void (context.model.dirty ||= edited)));
     };
     context.save = () => (waiting ??= running.then(start, start));
   };
