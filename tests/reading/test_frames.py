@@ -117,6 +117,13 @@ FRAMES = {
     "older styled subtitles": "Dialogue: Marked=0,0:00:{n}.00,0:00:{n}.90,A,,0,0,0,,It is late\n",
     "sender below the time": "May 6, 2024  9:{n}:02 PM\nAnn Lee\nis the shop open\n\n",
     "sender and text below the time": "2024-05-06 9:{n}\n小明：今天开门吗\n",
+    "subtitles by tenths": "[{n}0][{n}9]The bus is late.\n",
+    "subtitles by frames": "{{{n}0}}{{{n}9}}The bus is late.\n",
+    "R's table with spaces": '"{n}" "Ann Lee" "The bus is late, so we walk." 2.5\n',
+    "an e-reader's clippings": "The Mill (Lee, Ann)\n- Your Highlight on page {n} | Location "
+    "170-171 | Added on Wednesday, 1 May 2024 09:{n}:02\n\nThe bus is late.\n==========\n",
+    "Chinese clippings": "磨坊 (小明)\n- 您在位置 #{n}0-{n}2的标注 | 添加于 2024年5月6日星期一 "
+    "下午9:{n}:02\n\n今天开门吗\n==========\n",
     "lyrics": "[01:{n}.50]The bus is late\n",
     "transcript": "0:{n}\nso the bus was late again\n",
     "labelled lines": "__label__good the bus was on time {n}\n",

@@ -98,6 +98,8 @@ PROSE = {
     "play": each("MIRA: Who is there?\nTOM: [aside] Only the wind.\n[Exit TOM]"),
     "verses": each("3:{n:02} And they went down to the sea."),
     "timetable": each("{n}:30 Breakfast in the hall"),
+    "references": each('[{n}] "How mills work", 1950.'),
+    "timetable with bars": each("Room {n} | How mills work | 10:{n:02}"),
     "tracks": each("Song for the road (3:{n:02})"),
     "list": each("{n}. fruit/apple{n} and/or dairy/milk{n}"),
     "Chinese": each("2024年5月{n}日，我们去了海边。\n床前明月光，疑是地上霜。"),

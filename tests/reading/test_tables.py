@@ -335,3 +335,12 @@ def test_no_kind_is_held_in_memory(saved, name, row):
     peak(9)  # compiles
     (small, small_size), (large, large_size) = peak(15_000), peak(45_000)
     assert large - small < (large_size - small_size) / 2
+
+
+@pytest.mark.parametrize(
+    "form", ["Sat Mar {n} 08:17:45 PDT 2009", "Sat, {n} Mar 2009 08:17:45 GMT"]
+)
+def test_a_date_in_words_is_not_taken_for_text(saved, form):
+    rows = [[form.format(n=n), "great value for money"] for n in range(10, 30)]
+    path = saved(table([["when", "text"], *rows]), "reviews.csv")
+    assert contents(read_corpus(path, 1)) == expected("great value for money\n" * 20)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import chain, filterfalse, pairwise
 
 import regex
 
@@ -21,7 +21,8 @@ _STAMP = regex.compile(
     rf"|(\S+ +){{1,3}}(\[{_CLOCK}]:|[\[(]{_TIME}|{_TIME}(?<!\.)$|[\w=]+,\d:\d\d:.*)"  # after one
     rf"|\W?(?P<sender>\w+( [A-Z\d]\w*){{0,2}})\W+({_CLOCK}(]|\)?:|(?<!\.)$)|{_DAY}[]):])"
     r"|(\W?(DEBUG|INFO|WARNING|ERROR)[]:]|level=|[EIW]\d{4} \d|\[ *\d+\.\d{6}]).*"  # a log's line
-    r"|{\d+}{\d+}|(__label__|{'\w+': |\w+/\w+: |(.?[\0-\x08]{1,3}){9}).*"  # labels, keys, codes
+    rf"|[{{\[]\d+[]}}][{{\[]\d+[]}}]|\"\d+\" .*|[^|]+\d[^|]*\|.*{_TIME}$"  # numbers in fields
+    r"|(__label__|{'\w+': |\w+/\w+: |(.?[\0-\x08]{1,3}){9}).*"  # labels, keys, codes
 )
 _WEEKDAY = r"\b(?i:[a-z]+day( at)?|mon|tue|wed|thu|fri|sat|sun|(星期|周).)\b\W{0,3}?"
 _DIARY_HEADING = regex.compile(  # only the day and time, unless a recurring sender follows
@@ -29,9 +30,11 @@ _DIARY_HEADING = regex.compile(  # only the day and time, unless a recurring sen
     r"(?!(.*\n(?=[\w+ ]+$))??(?P<sender>\+?\w+( \w+)?)([:：]|$)(?s:.*?)^(?P=sender)([:：]|$))"
 )
 _ASIDE = regex.compile(rf"{_WEEKDAY}|\p{{Cf}}")
-_HINT = re.compile(r"\d(\D{1,11}\d|\d{9})|[]=_{/\0-\x08]|[A-Z]:")  # of a stamp, and quick to find
+# What any stamp holds. A pattern that starts with a set of characters is quick to search for.
+_HINT = re.compile(r"[]\d=_{/:\0-\x08]((?<=\d)(\D{1,11}\d|\d{9}|\")|(?<=[A-Z]:)|(?<![\d:]))")
 _FIELD = re.compile(r'^\W*"\w+": |([!$+_|]{3,}+).{1,99}?\1')  # a key, or a separator
 _LABELLED = re.compile(r"([^/|,]+?|,)[/|_#:(]([^\W\d_][^\W_]*|[.,:])(?:[$+-][\w$+-]*)?\)?")
+_LABEL_COLUMNS = regex.compile(r"(?m)(?:[ \t]([A-Z.,][A-Z$-]*))+$")  # beside a token on each line
 _NOUNS, _VERBS = {"n", "nn", "nns", "nn1", "noun"}, {"v", "vb", "vbd", "vbz", "vv", "verb"}
 _BREAK_IN_TEXT = re.compile(r"(?i)[\w.!?。]<br ?/?>(<br|\s*$)|<br ?/?><br ?/?>\w")  # no mention
 _ID = r"\s*(?:[!-;=-~]{0,200}\d[!-;=-~]*|[\d\s:/.-]+)\s*"  # or an address, or a date
@@ -70,7 +73,7 @@ def _record_tags(start: str) -> str:
 
 def _repeated_stamp(lines: list[str]) -> str:
     """A line with a stamp, if most text is in stamped records: a subtitle has up to five lines."""
-    heads = {n: _ASIDE.sub("", x[:80]) for n, x in enumerate(lines) if _HINT.search(x, 0, 80)}
+    heads = {n: _ASIDE.sub("", x[:120]) for n, x in enumerate(lines) if _HINT.search(x, 0, 80)}
     found = {n: match for n, head in heads.items() if (match := _STAMP.match(head.rstrip()))}
     found = {n: found[n] for n in found if not _DIARY_HEADING.match("\n".join(lines[n : n + 99]))}
     senders = [match["sender"] for match in found.values()]  # a timetable's do not recur
@@ -85,15 +88,14 @@ def _repeated_stamp(lines: list[str]) -> str:
 
 
 def _repeated_label(text: str) -> str:
-    """Some tokens, if most have a label and form sentences: 猫/n or cat_NN, but not shirt_xl."""
-    tokens = re.sub(r"(?m)(?:[ \t]([A-Z.,][A-Z$-]*))+$", r"/\1", text[:3000]).split()
-    found = list(filter(None, map(_LABELLED.fullmatch, tokens)))
+    """Some tokens, if most have a label and form sentences: 猫/n, cat_NN or cat/O, not shirt_xl."""
+    tokens = _LABEL_COLUMNS.sub(r"/\1", text[:3000]).split()
+    found = list(filter(None, map(_LABELLED.fullmatch, filterfalse(str.isalpha, tokens))))
     words, labels = {m[1] for m in found}, {m[2].lower() for m in found}
-    stops = words & set(".,。，")
-    grammar = labels & _NOUNS and labels & _VERBS or "o" in labels  # O is "outside any name"
+    sentences = words & set(".,。，") or labels & _NOUNS and labels & _VERBS or "o" in labels
     most = len(found) > max(5, 0.7 * len(tokens)) and len(labels) < len(words)
     tags = re.findall(r"(NN|NOUN|VB|VERB)[A-Z]?\b", text)  # in any layout, such as a tree
     dense = len(set(tags)) > 1 and len(tags) > max(20, len(re.findall(r"[^\W\d_]+", text)) / 20)
     fields = (line for line in text.split("\n") if _FIELD.search(line, 0, 60))
     keyed = _FIELD.search(text, 0, 60) and sum(map(len, fields)) > max(0.8 * len(text), 800)
-    return " ".join(tokens[:9]) if dense or keyed or most and (grammar or stops) else ""
+    return " ".join(tokens[:9]) if dense or keyed or most and sentences else ""

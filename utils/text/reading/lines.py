@@ -22,7 +22,7 @@ _TWO_TOUCHING = regex.compile(TOUCHING * 2)
 _WIDE = re.compile("[\u2e80-\ud7ff\uff00-\uff60]")  # two columns each
 _NEW_BLOCK = re.compile(r"\s*([-*+•] |\d{1,2}[.)] |#+ |\||```|~~~|[-=]{3})")  # in Markdown
 _STOP = re.compile(r"[.!?…](?![\w.])|[。！？।؟]")
-_SENTENCE_END = re.compile(r"[.!?。！？…।؟][\"'”’」)]?$")
+_SENTENCE_END = re.compile(r"[.!?。！？…।؟][\"'”’」)]?$")  # sought in a line's last two characters
 _OPENING = re.compile(r"\W*([A-ZА-Я][a-zа-я ]|[@\d])")  # how verses and documents start
 
 
@@ -57,14 +57,14 @@ def unwrap(blocks: Iterator[str], kind: str, done: Changes) -> Iterator[str]:
 
 
 def _lines(blocks: Iterable[str], double_spaced: bool) -> Iterator[str]:
-    lines = (line.rstrip() for block in blocks for line in block.removesuffix("\n").split("\n"))
-    return (b for a, b in pairwise(chain([""], lines)) if b or not (a and double_spaced))
+    lines = map(str.rstrip, chain.from_iterable(x.removesuffix("\n").split("\n") for x in blocks))
+    return (b for a, b in pairwise(chain([""], lines)) if b or not a) if double_spaced else lines
 
 
 def _reach(line: str, following: str = "") -> int:
     """How many columns the line would take with the next word on it."""
     if following:
-        word = following.split(maxsplit=1)[0]
+        word = following.split(None, 1)[0]
         line += word[0] if not word.isascii() and _TWO_TOUCHING.match(word) else f" {word}"
     return len(line) if line.isascii() else len(line) + len(_WIDE.findall(line))
 
@@ -72,16 +72,17 @@ def _reach(line: str, following: str = "") -> int:
 def _width(text: str, lines: list[str]) -> int:
     """0, unless sentences run on from most lines for lack of room, and end with the paragraphs."""
     breaks = [(a, b) for a, b in pairwise(lines) if a and b and not _NEW_BLOCK.match(b)]
-    width = sorted(_reach(a) for a, _ in breaks)[len(breaks) * 9 // 10] if breaks[1:] else 0
+    run_on = [(a, b) for a, b in breaks if not _SENTENCE_END.search(a[-2:])]
+    often = len(run_on) > 0.4 * len(breaks) and len(breaks) > 1
+    width = sorted(_reach(a) for a, _ in breaks)[len(breaks) * 9 // 10] if often else 0
     if not NARROWEST <= width <= WIDEST:
         return 0
-    run_on = [(a, b) for a, b in breaks if not _SENTENCE_END.search(a)]
     full = sum(_reach(a, b) > FULL * width for a, b in run_on) > 0.7 * len(run_on)
     full_at_any_width = sum(_reach(a, b) > _reach(b) for a, b in run_on) > 0.95 * len(run_on) + 1
     verses = sum(bool(_OPENING.match(b)) or a[-1] in ",;:，" for a, b in run_on) > 0.6 * len(run_on)
     last = [a for a, b in pairwise([*lines, ""]) if a and (not b or _reach(a, b) <= FULL * width)]
-    ended = sum(bool(_SENTENCE_END.search(line)) for line in last) > 0.25 * len(last)
-    sentences = len(_STOP.findall(" ".join(lines))) > len(run_on) / 8 > len(breaks) / 20
+    ended = sum(bool(_SENTENCE_END.search(line[-2:])) for line in last) > 0.25 * len(last)
+    sentences = len(_STOP.findall(" ".join(lines))) > len(run_on) / 8
     # Wrapping leaves no room for the next word, and seldom fills a paragraph's last line.
     ends = [_reach(a) > 0.75 * width for a in re.findall(r"(?m)^(.+)\n(?:\s*\n|\Z)", text)]
     stanzas = sum(ends) > max(2, 0.8 * len(ends)) and any(_reach(*x) <= width for x in run_on)
@@ -96,17 +97,17 @@ def _joined(lines: Iterator[str], width: int, done: Changes) -> Iterator[str]:
         in_list, longest = False, 0  # of the lines so far: a paragraph may have a width of its own
         for line, following in pairwise(chain([""], start, paragraph, [""])):
             filled = _reach(line, following) / width if line and following and is_prose else 0
-            if new_block := bool(_NEW_BLOCK.match(following)):  # or a dash landed there by chance
-                goes_on = filled > 1 and not in_list and not line.endswith(":")
-            elif filled and _SENTENCE_END.search(line):  # an indent starts a paragraph
+            if new_block := not following[:1].isalpha() and bool(_NEW_BLOCK.match(following)):
+                goes_on = filled > 1 and not in_list and line[-1] != ":"  # a dash there by chance
+            elif filled and _SENTENCE_END.search(line[-2:]):  # an indent starts a paragraph
                 indent = longest and following[0].isspace() and not (in_list or line[0].isspace())
                 goes_on = not indent and (filled > FULL or filled * width > longest > 0)
             else:
-                goes_on = filled > SHORT and not line.startswith(("# ", "##"))
+                goes_on = filled > SHORT and line[:2] not in ("# ", "##")
             if goes_on and filled <= 2:
                 done["joined wrapped prose", "line"] += 1
                 longest = max(longest, _reach(line))
-                in_word = _TWO_TOUCHING.match(line[-1] + following[0]) and " " not in line[-8:]
+                in_word = " " not in line[-8:] and _TWO_TOUCHING.match(line[-1] + following[0])
                 yield line if in_word else line + " "  # Chinese is wrapped in the middle of words
             else:
                 in_list, longest = new_block, 0

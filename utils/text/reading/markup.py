@@ -38,9 +38,7 @@ def without_markup(text: str, done: Changes) -> str:
     text = re.sub(r"(\\r)?\\n(?=[A-Z\\])", "\n", text) if "\\n" in text else text  # from databases
     if "&" in text and "<" not in text:
         text = _ENTITY.sub(_character, text)  # which may bring out tags
-    if "<" not in text:
-        return text
-    return _ENTITY.sub(_character, _TAG.sub(gap, _CODE.sub(" ", text)))
+    return _ENTITY.sub(_character, _TAG.sub(gap, _CODE.sub(" ", text))) if "<" in text else text
 
 
 def _character(match: re.Match[str]) -> str:

@@ -20,7 +20,6 @@ from utils.text.corpus import Corpus, rank_words
 Bytes = NDArray[np.uint8]
 Ints = NDArray[np.int32 | np.uint32]  # unsigned where they index, which spares a test of the sign
 Keys = NDArray[np.uint64]
-
 NEWLINE, SPACE = 10, 32
 LINE_END = 0  # both the piece and the word that stand for the end of a line
 SLOTS = 1 << 21  # in the table; each holds a key, and the number of its piece

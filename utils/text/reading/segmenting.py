@@ -14,7 +14,6 @@ from utils.text.tokenizing import normalise, split_words
 _THAI = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _KANA = r"\p{Hiragana}\p{Katakana}ーｰﾞﾟ\u3099\u309a"
 UNSPACED = rf"\p{{Han}}{_KANA}{_THAI}"
-
 # What a terminal reads as a colour, a style or a link.
 COLOUR_CODE = regex.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\(B|\][^\a\x1b\n]*(\a|\x1b\\))")
 _RUN = regex.compile(f"[{UNSPACED}]+")

@@ -24,13 +24,14 @@ SAMPLE = 500  # rows that the choice of a column goes by
 TITLE_ROWS = 10  # at most, above the column names
 _WORD = regex.compile(rf"[{UNSPACED}]{{1,2}}|(?<!\S)[^\s\p{{L}}]*+[^\s{UNSPACED}]+")
 _NUMBER = re.compile(r"\s*[-+]?\d[\d\s.,:/+-]*(([AP]M|[TZ])[\d\s.:+-]*){0,2}")  # or a date
+_DATE = re.compile(r"[\w ,]{4,18} \d\d:\d\d:\d\d[\w +-]{0,12}$")  # Sat Mar 04 08:17:45 PDT 2009
 _CLAUSES = regex.compile(r"\p{Lu}([^,]|, \p{L}|(?<=\d),(?=\d{3}\b))*[.!?…\d]\s*")  # not cells
 _SPEAKER = re.compile(r"(?![a-z]\S*$)(\d\w* )?\D*( \d+\W*)?$")  # no id, no label like "spam"
 
 
 def mean_words(cells: Sequence[str]) -> float:
     """A word is roughly what has a letter between two spaces, or two Chinese characters."""
-    return fmean([len(_WORD.findall(cell[:2000])) for cell in cells if cell] or [0])
+    return fmean([len(_WORD.findall(x[:2000])) for x in cells if x and not _DATE.match(x)] or [0])
 
 
 def find_column(names: Sequence[str], column: Column) -> int | None:
