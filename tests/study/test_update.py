@@ -286,6 +286,15 @@ def test_a_check_of_ones_own_keeps_no_verdict_that_is_out_of_date(course, mine, 
     assert "0 of 5 solved; to check: 5.1" in course("progress")
 
 
+def test_a_check_of_ones_own_goes_on_checking_the_same_exercise(course, mine, newer):
+    own = "rate = 5.5\ncheck('{}')\ncheck(\"5.1\")  # not 5.5"
+    with editing(mine / ADAM) as cells:
+        cells.append(new_code_cell(own.format("5.5")))
+    move_adamw(newer)
+    course("update")
+    assert own.format("5.4") in sources(mine / ADAM)
+
+
 def test_a_swap_of_exercises_that_is_stopped_halfway_loses_neither(course, mine, newer):
     answer(mine / DELTA, "4.4", "dog = 44")
     answer(mine / ADAM, "5.5", "amsgrad = 55")

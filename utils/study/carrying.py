@@ -58,6 +58,7 @@ class Draft:
         self._cells: list[Cell] = self._notebook["cells"]
         self._tasks = {task.id: task for task in survey.current[lesson].tasks}
         self._positions = {cells.cell_id(cell): n for n, cell in enumerate(self._cells)}
+        self._numbers: dict[str, str] = {}  # the new one of each exercise that stays, by its old
         self._answered: set[str] = set()
         self._added: dict[Block, int] = {}  # each with the position of the cell that it goes above
         self._set_aside: list[Cell] = []
@@ -70,6 +71,7 @@ class Draft:
         from_kernel = metadata.keys() & {"kernelspec", "language_info"}
         self._notebook["metadata"] |= {key: metadata[key] for key in from_kernel}
 
+        self._numbers = {t.number: new.number for t in work.tasks if (new := self._tasks.get(t.id))}
         answered = [task for task in work.origin.tasks if task.id in work.answers]
         homes, answers, own = self._homes(work), [work.answers[t.id].piece for t in answered], []
         for piece in (piece for piece in work.pieces if piece.typed):
@@ -184,7 +186,7 @@ class Draft:
         elif answer.check:
             self._show(self._position_of(old), answer.piece.cell)
             for position in self._checks(new):
-                self._show(position, _renumbered(answer.check, old.number, new.number))
+                self._show(position, _verdict_renumbered(answer.check, old.number, new.number))
         self.remarks.append(remark)
 
     def receive(self, other: "Draft", old: Task) -> bool:
@@ -228,7 +230,7 @@ class Draft:
     def notebook(self) -> Notebook:
         above: dict[int, list[Cell]] = defaultdict(list)
         for block, position in self._added.items():
-            above[position] += map(_harmless, _of(block))
+            above[position] += (cells.renumbered(_harmless(c), self._numbers) for c in _of(block))
         if self._set_aside:
             title = {"cell_type": "markdown", "source": LAST_SECTION[self._language]}
             above[len(self._cells)] += [_tagged(c, SET_ASIDE) for c in (title, *self._set_aside)]
@@ -268,7 +270,7 @@ def _tagged(cell: Cell, tag: str) -> Cell:
     return cell | {"metadata": cell.get("metadata", {}) | {"tags": tags}}
 
 
-def _renumbered(check: Cell, old: str, new: str) -> Cell:
+def _verdict_renumbered(check: Cell, old: str, new: str) -> Cell:
     check = deepcopy(check)
     for output in (output for output in check["outputs"] if "text" in output):
         pattern = rf"(?m)^([✗✓].*?){cells.number_pattern(old)}"

@@ -83,6 +83,14 @@ def checked_numbers(cell: Cell) -> list[str]:
     return _CHECK.findall(source(cell)) if is_code(cell) else []
 
 
+def renumbered(cell: Cell, numbers: dict[str, str]) -> Cell:
+    """The cell with its checks turned to the exercises' new numbers."""
+    if not numbers.keys() & checked_numbers(cell):
+        return cell
+    code = _CHECK.sub(lambda m: m[0].removesuffix(m[1]) + numbers.get(m[1], m[1]), source(cell))
+    return cell | {"source": code.splitlines(keepends=True)}
+
+
 def number_pattern(number: str) -> str:
     return rf"(?<![\d.]){re.escape(number)}(?!\d)"
 
