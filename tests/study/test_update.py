@@ -3,6 +3,8 @@
 import errno
 import os
 import shutil
+import subprocess
+import sys
 import tempfile
 from itertools import count
 from pathlib import Path
@@ -343,6 +345,31 @@ def test_a_damaged_copy_is_put_aside_and_a_second_one_left_alone(course, mine, n
     assert [line for line in said.splitlines() if "Copy1" in line] == [
         "'05_adam-Copy1.ipynb' stays as it is. It is a copy of an older 05_adam, and may not run."
     ]
+
+
+KILLED_WHILE_SAVING = """\
+import os, sys
+from jupyter_server.services.contents.fileio import atomic_writing
+with atomic_writing(sys.argv[1]):
+    os._exit(0)"""
+
+
+@pytest.mark.parametrize("command", ["lab", "update"])
+@pytest.mark.parametrize("outdated", [False, True])
+def test_a_save_that_was_cut_off_gives_way_to_the_one_before(
+    course, mine, newer, command, outdated
+):
+    answer(mine / ADAM, "5.2", RATE)
+    whole, progress = (mine / ADAM).read_bytes(), course("progress")
+    subprocess.run([sys.executable, "-c", KILLED_WHILE_SAVING, mine / ADAM], check=True)
+    assert (mine / ADAM).read_bytes() == b"" and course("progress") == progress
+    if outdated:
+        reword(newer / ADAM)
+    said = course(command)
+    assert "05_adam: its last save was cut off" in said and "up to date" not in said
+    assert code_of(mine / ADAM, "5.2") == RATE
+    assert (mine / "earlier/05_adam-2.ipynb" if outdated else mine / ADAM).read_bytes() == whole
+    assert "cut off" not in course(command)
 
 
 @pytest.mark.parametrize("version", [None, b"unknown \xff"])

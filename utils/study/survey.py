@@ -39,13 +39,14 @@ class Survey:
         self.saved: dict[str, bytes] = {}  # each lesson's file as it was read
         self.work: dict[str, Work] = {}  # those of them that are whole notebooks
         self.unreadable: dict[str, str] = {}  # with the reason
+        self.backups: dict[str, bytes] = {}  # the save before, where the last one was cut off
         for lesson in filter(self.holds, originals):
             try:
                 self.saved[lesson] = self.path(lesson).read_bytes()
             except OSError as error:
                 self.unreadable[lesson] = error.strerror or str(error)
                 continue
-            if notebook := cells.parse(self.saved[lesson]):
+            if notebook := cells.parse(self.saved[lesson]) or self._backup(lesson):
                 version = re.fullmatch("[0-9a-f]{64}", read_record(folder, lesson))
                 self.work[lesson] = self._work(notebook, lesson, version[0] if version else "")
         self.chosen = sorted(originals.keys() & read_record(folder, CHOSEN).split())
@@ -56,6 +57,16 @@ class Survey:
         self.damaged = [lesson for lesson in self.saved if lesson not in self.work]
         outdated = [n for n, w in self.work.items() if w.origin.version != self.current[n].version]
         self.due = outdated + self.damaged
+
+    def _backup(self, lesson: str) -> cells.Notebook | None:
+        """Jupyter writes over a notebook, and keeps its old contents under this name meanwhile."""
+        try:
+            data = (self.folder / f".~{lesson}.ipynb").read_bytes()
+        except OSError:
+            return None
+        if notebook := cells.parse(data):
+            self.backups[lesson] = data
+        return notebook
 
     def _work(self, notebook: cells.Notebook, lesson: str, recorded: str = "") -> Work:
         return Work(notebook, [c[lesson] for c in self._courses if lesson in c], recorded)
@@ -115,7 +126,7 @@ class Survey:
     def renamed(self) -> dict[str, tuple[str, Work]]:
         """From each name that the course does not use to the lesson that the file is a copy of."""
         found = {}
-        for path in sorted(self.folder.glob("*.ipynb")):
+        for path in sorted(self.folder.glob("[!.]*.ipynb")):
             readable = path.stem not in self.current and path.is_file() and os.access(path, os.R_OK)
             if readable and (notebook := cells.parse(path.read_bytes())):
                 copies = ((lesson, self._work(notebook, lesson)) for lesson in self.current)

@@ -22,7 +22,7 @@ def update_folder(folder: Path) -> Iterator[str]:
     refuse_originals(folder)
     require_lessons(folder)
     survey = Survey(folder, folder_language(folder))
-    if not (survey.due or survey.to_add() or survey.unreadable):
+    if not (survey.due or survey.to_add() or survey.unreadable or survey.backups):
         yield f"The lessons in {folder} are up to date."
     yield from renew(survey)
     if left := [*survey.unreadable, *(lesson for lesson in survey.due if _lock(survey, lesson))]:
@@ -40,6 +40,7 @@ def choose_language(folder: Path, language: str) -> None:
 def renew(survey: Survey) -> Iterator[str]:
     """Replace the older and damaged copies, add what is missing, and yield what there is to say."""
     folder, missing, due = survey.folder, survey.to_add(), survey.due
+    yield from _restore_backups(survey)
     make_folder(folder / RECORDS)
     record_course(folder, survey.current)
     if missing:  # or half a course would pass for a chosen set of lessons
@@ -62,7 +63,7 @@ def renew(survey: Survey) -> Iterator[str]:
     due = sorted(lesson for lesson in due + missing if not reasons.get(lesson))
     writable = {*due, *(lesson for lesson in survey.work if not reasons[lesson])}
     for lesson, draft in carry(survey, due, writable).items():
-        kept = _write(survey, lesson, draft.notebook())
+        kept = _write(survey, lesson, cells.serialize(draft.notebook()))
         if lesson in survey.damaged:
             yield f"{lesson}: damaged, so its answers are NOT carried over; it is now {kept}"
         elif kept:
@@ -72,6 +73,14 @@ def renew(survey: Survey) -> Iterator[str]:
         yield from (f"  {remark}" for remark in draft.remarks)
         write_record(folder, lesson, survey.current[lesson].version)
     (folder / RECORDS / ADDING).unlink(missing_ok=True)
+
+
+def _restore_backups(survey: Survey) -> Iterator[str]:
+    for lesson, backup in survey.backups.items():
+        if not _lock(survey, lesson):
+            _write(survey, lesson, backup)
+            survey.saved[lesson] = backup
+            yield f"{lesson}: its last save was cut off, so the save before that is back in place"
 
 
 def refuse_originals(folder: Path) -> None:
@@ -86,13 +95,13 @@ def _lock(survey: Survey, lesson: str) -> str | None:
     return None if os.access(survey.path(lesson), os.W_OK) else "it is read-only"
 
 
-def _write(survey: Survey, lesson: str, notebook: cells.Notebook) -> Path | None:
+def _write(survey: Survey, lesson: str, data: bytes) -> Path | None:
     """Returns where the old file is kept. That is on the disk before the new one is begun."""
     path, old = survey.path(lesson), survey.saved.get(lesson)
     kept = None if old is None else _keep(path, old)
     before = path.stat() if path.exists() else None
     with replacing(path) as file:
-        file.write(cells.serialize(notebook))
+        file.write(data)
         if (path.read_bytes() if path.exists() else None) != old:
             raise CourseError(f"{path} was saved just now: close JupyterLab, and try again")
     if before:  # the time tells which lesson was last worked on

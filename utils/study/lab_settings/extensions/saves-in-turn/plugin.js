@@ -1,5 +1,5 @@
 // A save that starts during another takes that one's write for a stranger's, and offers to throw
-// the learner's latest work away. With a save every second, saves often overlap.
+// the learner's latest work away. Automatic saves are frequent here, so the two can meet.
 {
   const takeTurns = (context) => {
     const save = context.save.bind(context);
