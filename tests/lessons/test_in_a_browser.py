@@ -11,12 +11,12 @@ import urllib.error
 import urllib.request
 
 import pytest
-from learners_folder import editing, position, read
+from learners_folder import editing, position
 from nbformat.v4 import new_code_cell
 
 from utils.cli import main
 from utils.shipped import NOTEBOOKS
-from utils.study.cells import run_time
+from utils.study.cells import parse, run_count, run_time, source
 
 playwright = pytest.importorskip("playwright.sync_api")
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -110,6 +110,13 @@ def wait_until_saved(page):
     page.locator(".lm-TabBar-tab.jp-mod-dirty").wait_for(state="detached")
 
 
+def saved_cells(folder):
+    """The file is empty for a moment in each save."""
+    while not (notebook := parse((folder / LESSON).read_bytes())):
+        time.sleep(0.05)
+    return notebook["cells"]
+
+
 def save(page):
     with page.expect_response(lambda r: r.request.method == "PUT" and LESSON in r.url):
         choose(page, "File", "Save Notebook")
@@ -184,7 +191,7 @@ def test_work_save_restart_and_come_back(folder, lab_address, page, capsys):
     choose(page, "Run", "Run All Cells")
     (bar := page.locator(".widget-hprogress")).wait_for()
     save(page)
-    assert b"widget-view" not in (folder / LESSON).read_bytes()
+    assert "widget-view" not in str(saved_cells(folder))
     (folder / "go").touch()
     bar.wait_for(state="detached")
 
@@ -233,10 +240,10 @@ def test_work_is_saved_even_where_ctrl_s_does_nothing(folder, lab_address, page)
     run_cell(page, "answer = ...", "answer = 42")
     page.get_by_placeholder("a word").press("Control+s")
     patience = time.monotonic() + 60  # JupyterLab's own interval is two minutes
-    while not (cell := read(folder / LESSON).cells[1]).execution_count:
+    while not run_count(cell := saved_cells(folder)[1]):
         assert time.monotonic() < patience
         page.wait_for_timeout(200)
-    assert cell.source == "answer = 42" and run_time(cell)
+    assert source(cell) == "answer = 42" and run_time(cell)
 
 
 def open_one_cell(folder, lab_address, page):
@@ -267,18 +274,21 @@ def test_a_save_during_a_slow_one_is_no_conflict(folder, lab_address, page):
     route, answer = held[0]
     route.fulfill(response=answer)
     wait_until_saved(page)
-    assert read(folder / LESSON).cells[1].source == "answer = 2"
+    assert source(saved_cells(folder)[1]) == "answer = 2"
 
 
 def test_a_change_by_another_program_is_still_a_conflict(folder, lab_address, page):
-    open_one_cell(folder, lab_address, page)
-    save(page)
-    with editing(folder / LESSON) as cells:
-        cells[1].source = "answer = 'from elsewhere'"
-    editor_of(page, "answer =").fill("answer = 1")
+    def change_once_it_is_read(route):  # at any later time, a save might be under way
+        answer = route.fetch()
+        with editing(folder / LESSON) as cells:
+            cells[1].source = "answer = 'from elsewhere'"
+        route.fulfill(response=answer)
+
+    page.route(re.compile(rf"api/contents/{LESSON}\?.*content=1"), change_once_it_is_read)
+    open_one_cell(folder, lab_address, page)  # the kernel adds its version, which is then saved
     page.get_by_text("has changed on disk").wait_for()
-    assert read(folder / LESSON).cells[1].source == "answer = 'from elsewhere'"
+    assert source(saved_cells(folder)[1]) == "answer = 'from elsewhere'"
     page.get_by_role("button", name="Cancel").click()
     page.get_by_role("button", name="Overwrite").click()  # the next automatic save asks again
     wait_until_saved(page)
-    assert read(folder / LESSON).cells[1].source == "answer = 1"
+    assert source(saved_cells(folder)[1]) == "answer = ..."
