@@ -112,9 +112,11 @@ def wait_until_saved(page):
 
 def saved_cells(folder):
     """The file is empty for a moment in each save."""
-    while not (notebook := parse((folder / LESSON).read_bytes())):
+    for _ in range(600):
+        if notebook := parse((folder / LESSON).read_bytes()):
+            return notebook["cells"]
         time.sleep(0.05)
-    return notebook["cells"]
+    pytest.fail("the notebook stays damaged")
 
 
 def save(page):
@@ -228,6 +230,7 @@ def test_work_save_restart_and_come_back(folder, lab_address, page, capsys):
 
     editor_of(page, "hundredth_step =").fill("%%exercise 2.2\nhundredth_step = 3")
     assert re.fullmatch(r"1 of \d solved; to check: 2.2", progress_of(page, folder, capsys))
+    assert not (folder / "earlier").exists()  # one tab's saves replace nothing unseen
 
 
 def test_work_is_saved_even_where_ctrl_s_does_nothing(folder, lab_address, page):
@@ -287,8 +290,10 @@ def test_a_change_by_another_program_is_still_a_conflict(folder, lab_address, pa
     page.route(re.compile(rf"api/contents/{LESSON}\?.*content=1"), change_once_it_is_read)
     open_one_cell(folder, lab_address, page)  # the kernel adds its version, which is then saved
     page.get_by_text("has changed on disk").wait_for()
+    playwright.expect(page.get_by_role("button", name="Cancel")).to_be_focused(timeout=PATIENCE)
+    page.keyboard.press("Space")  # as in the middle of typing
     assert source(saved_cells(folder)[1]) == "answer = 'from elsewhere'"
-    page.get_by_role("button", name="Cancel").click()
     page.get_by_role("button", name="Overwrite").click()  # the next automatic save asks again
     wait_until_saved(page)
     assert source(saved_cells(folder)[1]) == "answer = ..."
+    assert source(saved_cells(folder / "earlier")[1]) == "answer = 'from elsewhere'"

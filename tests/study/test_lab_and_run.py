@@ -2,6 +2,7 @@ import asyncio
 import errno
 import gc
 import os
+from copy import deepcopy
 from unittest.mock import Mock
 
 import nbformat
@@ -17,8 +18,8 @@ from utils.progress_widget import WIDGET
 from utils.shipped import NOTEBOOKS
 from utils.study import catalogue
 from utils.study.catalogue import find_lessons
-from utils.study.dead_widgets import FilesWithoutWidgets
 from utils.study.lab import open_lab
+from utils.study.lab_files import MARK, LabFiles
 from utils.study.run import execute, run_lessons
 
 
@@ -88,6 +89,49 @@ def test_a_file_in_place_of_the_folder_is_refused(course, tmp_path):
         open_lab(tmp_path / "file")
 
 
+def lab_files(folder):
+    return LabFiles(root_dir=str(folder), notary=NotebookNotary(db_file=":memory:", secret=b"test"))
+
+
+class Tab:
+    def __init__(self, files):
+        self.files, self.notebook = files, asyncio.run(files.get("a.ipynb"))["content"]
+
+    def save(self, code):
+        self.notebook.cells[0].source = code
+        asyncio.run(
+            self.files.save({"type": "notebook", "content": deepcopy(self.notebook)}, "a.ipynb")
+        )
+
+
+def code_in(folder):
+    return sorted(nbformat.read(path, 4).cells[0].source for path in folder.glob("*.ipynb"))
+
+
+@pytest.mark.parametrize("restarted", [False, True])
+def test_lab_keeps_a_version_that_the_saving_tab_has_not_seen(tmp_path, restarted):
+    nbformat.write(new_notebook(cells=[new_code_cell("given")]), tmp_path / "a.ipynb")
+    old = Tab(files := lab_files(tmp_path))
+    old.save("morning")
+    old.save("noon")
+    new = Tab(files := lab_files(tmp_path) if restarted else files)
+    new.save("afternoon")
+    assert not (tmp_path / "earlier").exists()
+    old.files = files
+    old.save("evening")
+    old.save("night")
+    assert code_in(tmp_path) == ["night"] and code_in(tmp_path / "earlier") == ["afternoon"]
+    assert MARK not in (tmp_path / "a.ipynb").read_text(encoding="utf-8")
+
+
+def test_lab_keeps_what_a_checkpoint_replaces(tmp_path):
+    nbformat.write(new_notebook(cells=[new_code_cell("given")]), tmp_path / "a.ipynb")
+    checkpoint = asyncio.run((files := lab_files(tmp_path)).create_checkpoint("a.ipynb"))
+    Tab(files).save("a week's work")
+    asyncio.run(files.restore_checkpoint(checkpoint["id"], "a.ipynb"))
+    assert code_in(tmp_path) == ["given"] and code_in(tmp_path / "earlier") == ["a week's work"]
+
+
 def test_lab_neither_opens_nor_saves_a_widget_that_has_no_state(tmp_path):
     def shown(model_id, **data):
         return new_output("display_data", data | {WIDGET: {"model_id": model_id}})
@@ -97,9 +141,7 @@ def test_lab_neither_opens_nor_saves_a_widget_that_has_no_state(tmp_path):
     state = {"application/vnd.jupyter.widget-state+json": {"state": {"kept": {}}}}
     notebook = new_notebook(cells=[new_code_cell(outputs=outputs)], metadata={"widgets": state})
     nbformat.write(notebook, tmp_path / "old.ipynb")
-    files = FilesWithoutWidgets(
-        root_dir=str(tmp_path), notary=NotebookNotary(db_file=":memory:", secret=b"test")
-    )
+    files = lab_files(tmp_path)
     opened = asyncio.run(files.get("old.ipynb"))["content"]
     asyncio.run(files.save({"type": "notebook", "content": notebook}, "new.ipynb"))
     for result in (opened, nbformat.read(tmp_path / "new.ipynb", as_version=4)):

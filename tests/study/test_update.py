@@ -347,6 +347,47 @@ def test_a_damaged_copy_is_put_aside_and_a_second_one_left_alone(course, mine, n
     ]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_lesson_in_an_encoding_that_jupyter_refuses_is_saved_again(course, mine, encoding):
+    answer(mine / ADAM, "5.4", ADAMW)
+    before = nbformat.read(mine / ADAM, 4)
+    (mine / ADAM).write_bytes(marked := (mine / ADAM).read_bytes().decode().encode(encoding))
+    assert "05_adam: saved again as plain UTF-8" in course("lab")
+    assert nbformat.read(mine / ADAM, 4) == before
+    assert (mine / "earlier" / ADAM).read_bytes() == marked
+
+
+@pytest.mark.parametrize("keeps_the_id", ["upper", "lower"])
+@pytest.mark.parametrize("judged", [False, True])
+def test_an_answer_that_was_split_in_two_stays_whole(course, mine, newer, keeps_the_id, judged):
+    answer(mine / ADAM, "5.1", "first_move = 2 * half")
+    with editing(mine / ADAM) as cells:
+        at = exercise_at(cells, "5.1")
+        heading, lower = cells[at].source.split("\n")
+        halves = {"upper": new_code_cell(f"{heading}\nhalf = 1"), "lower": new_code_cell(lower)}
+        halves[keeps_the_id].id = cells[at].id
+        cells[at + 1].outputs = cells[at + 1].outputs if judged else []
+        cells[at : at + 1] = halves.values()
+    reword(newer / ADAM)
+    assert "last section" not in course("update")
+    now = "\n".join(sources(mine / ADAM))
+    assert f'{heading}\nhalf = 1\n{lower}\ncheck("5.1")' in now
+
+
+def test_a_check_that_was_merged_into_its_answer_gets_the_new_number(course, mine, newer):
+    answer(mine / ADAM, "5.5", 'x = 1\ncheck("5.5")')
+    move_adamw(newer)
+    course("update")
+    assert code_of(mine / ADAM, "5.4") == 'x = 1\ncheck("5.4")'
+
+
+def test_an_update_names_the_lessons_that_it_does_not_bring_back(course, mine):
+    assert "Not in this folder" not in course("update")
+    for name in START, DELTA:
+        (mine / name).unlink()
+    assert "Not in this folder: '00_start_here', '04_adadelta'. `course copy" in course("update")
+
+
 KILLED_WHILE_SAVING = """\
 import os, sys
 from jupyter_server.services.contents.fileio import atomic_writing
@@ -366,7 +407,7 @@ def test_a_save_that_was_cut_off_gives_way_to_the_one_before(
     if outdated:
         reword(newer / ADAM)
     said = course(command)
-    assert "05_adam: its last save was cut off" in said and "up to date" not in said
+    assert "05_adam: a save was cut off" in said and "up to date" not in said
     assert code_of(mine / ADAM, "5.2") == RATE
     assert (mine / "earlier/05_adam-2.ipynb" if outdated else mine / ADAM).read_bytes() == whole
     assert "cut off" not in course(command)

@@ -64,6 +64,7 @@ class Draft:
         self._set_aside: list[Cell] = []
         if work := survey.work.get(lesson):
             self.work = work
+            work.rejoin_split_answers()
             self._carry(work)
 
     def _carry(self, work: Work) -> None:
@@ -204,6 +205,7 @@ class Draft:
         if heading:  # with what the learner typed after the number
             first_line += f"  # {heading['id']}" if heading["id"] not in (None, old.id) else ""
             first_line += heading["comment"] or ""
+        answer = cells.renumbered(answer, self._numbers | {old.number: new.number})
         code = f"{first_line}\n{cells.body(answer)}"
         if old.starter != new.starter:
             starter = "".join(f"\n# {line}".rstrip() for line in cells.body(cell).splitlines())

@@ -50,7 +50,7 @@ def open_lab(folder: Path, browser: bool = True) -> int:
             "--ip=127.0.0.1",
             "--allow-root",
             f"--ServerApp.root_dir={folder.resolve()}",
-            "--ServerApp.contents_manager_class=utils.study.dead_widgets.FilesWithoutWidgets",
+            "--ServerApp.contents_manager_class=utils.study.lab_files.LabFiles",
             f"--LabApp.app_settings_dir={SETTINGS}",
             f"--LabApp.extra_labextensions_path={SETTINGS / 'extensions'}",
             f"--LabApp.default_url=/lab/tree/{lesson}.ipynb",

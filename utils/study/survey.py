@@ -1,5 +1,6 @@
 """What a learner's folder holds, read without changing it."""
 
+import json
 import os
 import re
 from functools import cached_property
@@ -39,14 +40,14 @@ class Survey:
         self.saved: dict[str, bytes] = {}  # each lesson's file as it was read
         self.work: dict[str, Work] = {}  # those of them that are whole notebooks
         self.unreadable: dict[str, str] = {}  # with the reason
-        self.backups: dict[str, bytes] = {}  # the save before, where the last one was cut off
+        self.repairs: dict[str, tuple[bytes, str]] = {}  # contents that Jupyter can open, and why
         for lesson in filter(self.holds, originals):
             try:
                 self.saved[lesson] = self.path(lesson).read_bytes()
             except OSError as error:
                 self.unreadable[lesson] = error.strerror or str(error)
                 continue
-            if notebook := cells.parse(self.saved[lesson]) or self._backup(lesson):
+            if notebook := self._parsed(lesson) or self._backup(lesson):
                 version = re.fullmatch("[0-9a-f]{64}", read_record(folder, lesson))
                 self.work[lesson] = self._work(notebook, lesson, version[0] if version else "")
         self.chosen = sorted(originals.keys() & read_record(folder, CHOSEN).split())
@@ -58,6 +59,12 @@ class Survey:
         outdated = [n for n, w in self.work.items() if w.origin.version != self.current[n].version]
         self.due = outdated + self.damaged
 
+    def _parsed(self, lesson: str) -> cells.Notebook | None:
+        notebook = cells.parse(self.saved[lesson])
+        if notebook and json.detect_encoding(self.saved[lesson]) != "utf-8":
+            self.repairs[lesson] = cells.serialize(notebook), "saved again as plain UTF-8"
+        return notebook
+
     def _backup(self, lesson: str) -> cells.Notebook | None:
         """Jupyter writes over a notebook, and keeps its old contents under this name meanwhile."""
         try:
@@ -65,7 +72,7 @@ class Survey:
         except OSError:
             return None
         if notebook := cells.parse(data):
-            self.backups[lesson] = data
+            self.repairs[lesson] = data, "a save was cut off, so the one before it is back in place"
         return notebook
 
     def _work(self, notebook: cells.Notebook, lesson: str, recorded: str = "") -> Work:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from utils.errors import CourseError
+from utils.errors import CourseError, listed
 from utils.language import LANGUAGE_FILE, folder_language
 from utils.study import cells
 from utils.study.carrying import carry
@@ -22,9 +22,11 @@ def update_folder(folder: Path) -> Iterator[str]:
     refuse_originals(folder)
     require_lessons(folder)
     survey = Survey(folder, folder_language(folder))
-    if not (survey.due or survey.to_add() or survey.unreadable or survey.backups):
+    if not (survey.due or survey.to_add() or survey.unreadable or survey.repairs):
         yield f"The lessons in {folder} are up to date."
     yield from renew(survey)
+    if not survey.chosen and (absent := [n for n in survey.current if not survey.holds(n)]):
+        yield f"Not in this folder: {listed(absent)}. `course copy FOLDER LESSON…` adds them."
     if left := [*survey.unreadable, *(lesson for lesson in survey.due if _lock(survey, lesson))]:
         raise CourseError(f"could not update {', '.join(left)}")
 
@@ -40,7 +42,7 @@ def choose_language(folder: Path, language: str) -> None:
 def renew(survey: Survey) -> Iterator[str]:
     """Replace the older and damaged copies, add what is missing, and yield what there is to say."""
     folder, missing, due = survey.folder, survey.to_add(), survey.due
-    yield from _restore_backups(survey)
+    yield from _repair(survey)
     make_folder(folder / RECORDS)
     record_course(folder, survey.current)
     if missing:  # or half a course would pass for a chosen set of lessons
@@ -75,12 +77,12 @@ def renew(survey: Survey) -> Iterator[str]:
     (folder / RECORDS / ADDING).unlink(missing_ok=True)
 
 
-def _restore_backups(survey: Survey) -> Iterator[str]:
-    for lesson, backup in survey.backups.items():
+def _repair(survey: Survey) -> Iterator[str]:
+    for lesson, (data, how) in survey.repairs.items():
         if not _lock(survey, lesson):
-            _write(survey, lesson, backup)
-            survey.saved[lesson] = backup
-            yield f"{lesson}: its last save was cut off, so the save before that is back in place"
+            kept = _write(survey, lesson, data)
+            survey.saved[lesson] = data
+            yield f"{lesson}: {how}; the file as it was found is {kept}"
 
 
 def refuse_originals(folder: Path) -> None:
@@ -98,7 +100,7 @@ def _lock(survey: Survey, lesson: str) -> str | None:
 def _write(survey: Survey, lesson: str, data: bytes) -> Path | None:
     """Returns where the old file is kept. That is on the disk before the new one is begun."""
     path, old = survey.path(lesson), survey.saved.get(lesson)
-    kept = None if old is None else _keep(path, old)
+    kept = None if old is None else keep_earlier(path, old)
     before = path.stat() if path.exists() else None
     with replacing(path) as file:
         file.write(data)
@@ -110,7 +112,8 @@ def _write(survey: Survey, lesson: str, data: bytes) -> Path | None:
     return kept
 
 
-def _keep(path: Path, data: bytes) -> Path:
+def keep_earlier(path: Path, data: bytes) -> Path:
+    """Store a version of the file beside its other earlier ones, unless it is among them."""
     make_folder(path.parent / EARLIER)
     for number in count(1):
         kept = path.parent / EARLIER / (f"{path.stem}-{number}.ipynb" if number > 1 else path.name)

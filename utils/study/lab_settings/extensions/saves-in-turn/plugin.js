@@ -1,6 +1,8 @@
 // A save that starts during another takes that one's write for a stranger's, and offers to throw
 // the learner's latest work away. Automatic saves are frequent here, so the two can meet.
 {
+  let saving = 0;
+
   const takeTurns = (context) => {
     const save = context.save.bind(context);
     let running = Promise.resolve();
@@ -9,8 +11,10 @@
     context.model.contentChanged.connect(() => (edited = true));
     const start = () => {
       [waiting, edited] = [null, false];
+      saving++;
+      running = save().finally(() => saving--);
       // Older JupyterLabs, such as 4.1, count what was typed during a save as saved.
-      return (running = save().then(() => void (context.model.dirty ||= edited)));
+      return running.then(() => void (context.model.dirty ||= edited));
     };
     context.save = () => (waiting ??= running.then(start, start));
   };
@@ -20,6 +24,12 @@
     if (!seen.has(context)) takeTurns(context);
     seen.add(context);
   };
+
+  // A true conflict is raised in mid-sentence, where the next space must not press "Overwrite".
+  document.addEventListener("focusin", ({ target, relatedTarget }) => {
+    const dialog = saving && target.matches(".jp-mod-warn") && target.closest(".jp-Dialog");
+    if (dialog && !dialog.contains(relatedTarget)) dialog.querySelector(".jp-mod-reject")?.focus();
+  });
 
   const plugin = {
     id: "saves-in-turn:plugin",
