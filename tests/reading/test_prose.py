@@ -100,6 +100,7 @@ PROSE = {
     "timetable": each("{n}:30 Breakfast in the hall"),
     "references": each('[{n}] "How mills work", 1950.'),
     "timetable with bars": each("Room {n} | How mills work | 10:{n:02}"),
+    "table without outer bars": each("Room {n} | How mills work | 1950-05-06 10:{n:02}"),
     "tracks": each("Song for the road (3:{n:02})"),
     "list": each("{n}. fruit/apple{n} and/or dairy/milk{n}"),
     "Chinese": each("2024年5月{n}日，我们去了海边。\n床前明月光，疑是地上霜。"),

@@ -21,7 +21,7 @@ _STAMP = regex.compile(
     rf"|(\S+ +){{1,3}}(\[{_CLOCK}]:|[\[(]{_TIME}|{_TIME}(?<!\.)$|[\w=]+,\d:\d\d:.*)"  # after one
     rf"|\W?(?P<sender>\w+( [A-Z\d]\w*){{0,2}})\W+({_CLOCK}(]|\)?:|(?<!\.)$)|{_DAY}[]):])"
     r"|(\W?(DEBUG|INFO|WARNING|ERROR)[]:]|level=|[EIW]\d{4} \d|\[ *\d+\.\d{6}]).*"  # a log's line
-    rf"|[{{\[]\d+[]}}][{{\[]\d+[]}}]|\"\d+\" .*|[^|]+\d[^|]*\|.*{_TIME}$"  # numbers in fields
+    rf"|[{{\[]\d+[]}}][{{\[]\d+[]}}]|\"\d+\" .*|- [^|]+\d[^|]*\|.*{_TIME}$"  # numbered fields
     r"|(__label__|{'\w+': |\w+/\w+: |(.?[\0-\x08]{1,3}){9}).*"  # labels, keys, codes
 )
 _WEEKDAY = r"\b(?i:[a-z]+day( at)?|mon|tue|wed|thu|fri|sat|sun|(星期|周).)\b\W{0,3}?"
