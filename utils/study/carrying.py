@@ -64,7 +64,7 @@ class Draft:
         self._set_aside: list[Cell] = []
         if work := survey.work.get(lesson):
             self.work = work
-            work.rejoin_split_answers()
+            _rejoin_split_answers(work)
             self._carry(work)
 
     def _carry(self, work: Work) -> None:
@@ -241,6 +241,25 @@ class Draft:
             merged += [c | {"id": f"own-{position}-{n}"} for n, c in enumerate(above[position])]
             merged += self._cells[position : position + 1]
         return self._notebook | {"cells": merged}
+
+
+def _rejoin_split_answers(work: Work) -> None:
+    """An exercise's cell that was split in two is one answer, and not two attempts."""
+    for upper, lower in list(pairwise(work.pieces)):
+        task = work.task_of(upper) if cells.heading(upper.cell) else None
+        if not task or task.id not in work.answers or cells.heading(lower.cell):
+            continue
+        answer, judged = work.answers[task.id]
+        both = answer is lower or answer is upper and work.task_of(lower) is task
+        if both and (not judged or _builds_on(lower.cell, upper.cell)):
+            upper.cell = upper.cell | {"source": f"{source(upper.cell)}\n{source(lower.cell)}"}
+            upper.place, upper.typed = upper.place or lower.place, True
+            work.pieces.remove(lower)
+            work.answers[task.id] = Answer(upper)
+
+
+def _builds_on(cell: Cell, above: Cell) -> bool:
+    return bool((_words([cell]) - _defined([cell])) & _defined([above]))
 
 
 def _of(pieces: Iterable[Piece]) -> list[Cell]:

@@ -1,11 +1,8 @@
 """What a learner has done in one notebook: which cells are theirs, their answers and verdicts."""
 
-import re
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import NamedTuple
 
-from utils.exercises.definitions import definitions
 from utils.study import cells
 from utils.study.cells import Cell, Notebook, fingerprint, run_count, run_time, source
 from utils.study.outlines import Outline, Task, version_of
@@ -81,20 +78,6 @@ class Work:
                 return Answer(found[0], check)
         return Answer(attempts[0]) if attempts else None
 
-    def rejoin_split_answers(self) -> None:
-        """An exercise's cell that was split in two is one answer, and not two attempts."""
-        for upper, lower in list(pairwise(self.pieces)):
-            task = self.task_of(upper) if cells.heading(upper.cell) else None
-            if not task or task.id not in self.answers or cells.heading(lower.cell):
-                continue
-            answer, judged = self.answers[task.id]
-            both = answer is lower or answer is upper and self.task_of(lower) is task
-            if both and (not judged or _builds_on(source(lower.cell), cells.body(upper.cell))):
-                upper.cell = upper.cell | {"source": f"{source(upper.cell)}\n{source(lower.cell)}"}
-                upper.place, upper.typed = upper.place or lower.place, True
-                self.pieces.remove(lower)
-                self.answers[task.id] = Answer(upper)
-
     def checks(self, number: str) -> list[Cell]:
         """Those that show ✓ or ✗, the latest first. Where no time was recorded, ✓ comes first."""
         shown = [
@@ -116,11 +99,6 @@ class Work:
         """Changed, or saved with a kernel, which puts Python's version into the notebook."""
         language = str(self.notebook["metadata"].get("language_info"))
         return not self.unchanged or "version" in language
-
-
-def _builds_on(code: str, above: str) -> bool:
-    borrowed = set(re.findall(r"\w+", code)).difference(definitions(code))
-    return not borrowed.isdisjoint(definitions(above))
 
 
 def _number(cell: Cell) -> str | None:
