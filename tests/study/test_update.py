@@ -381,6 +381,14 @@ def test_a_check_that_was_merged_into_its_answer_gets_the_new_number(course, min
     assert code_of(mine / ADAM, "5.4") == 'x = 1\ncheck("5.4")'
 
 
+def test_an_answer_with_its_check_in_it_moves_to_another_lesson(course, mine, newer):
+    answer(mine / ADAM, "5.4", 'x = 1\ncheck("5.4")')
+    move_adamw(newer)
+    said = course("update")
+    assert "your answer to 5.4 is now in 17_new" in said and "last section" not in said
+    assert code_of(mine / NEW, "17.1") == 'x = 1\ncheck("17.1")'
+
+
 def test_an_update_names_the_lessons_that_it_does_not_bring_back(course, mine):
     assert "Not in this folder" not in course("update")
     for name in START, DELTA:

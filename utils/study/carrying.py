@@ -174,7 +174,7 @@ class Draft:
 
     def _keep_answer(self, old: Task, answer: Answer) -> None:
         new, needed = self._tasks[old.id], self._needed_by((answer.piece,))
-        self._fill(old, answer.piece.cell, needed)
+        self._fill(old, cells.renumbered(answer.piece.cell, self._numbers), needed)
         remark = f"your answer to {old.number} is "
         remark += "in place." if new.number == old.number else f"now {new.number}."
         stricter = old.id in STRICTER and not cells.judged_code(answer.check or {})
@@ -193,10 +193,11 @@ class Draft:
     def receive(self, other: "Draft", old: Task) -> bool:
         """Take an answer from another lesson, with the code that it needs, if its cell is free."""
         piece = other.work.answers[old.id].piece
+        answer = cells.renumbered(piece.cell, {old.number: self._tasks[old.id].number})
         if old.id not in self._answered:
-            self._fill(old, piece.cell, other._needed_by((piece,)))
+            self._fill(old, answer, other._needed_by((piece,)))
         there = source(self._cells[self._position_of(old)])
-        return f"\n{cells.body(piece.cell)}\n" in f"{there}\n"
+        return f"\n{cells.body(answer)}\n" in f"{there}\n"
 
     def _fill(self, old: Task, answer: Cell, needed: list[Block]) -> None:
         new, position = self._tasks[old.id], self._position_of(old)
@@ -205,7 +206,6 @@ class Draft:
         if heading:  # with what the learner typed after the number
             first_line += f"  # {heading['id']}" if heading["id"] not in (None, old.id) else ""
             first_line += heading["comment"] or ""
-        answer = cells.renumbered(answer, self._numbers | {old.number: new.number})
         code = f"{first_line}\n{cells.body(answer)}"
         if old.starter != new.starter:
             starter = "".join(f"\n# {line}".rstrip() for line in cells.body(cell).splitlines())
