@@ -157,6 +157,18 @@ def test_indented_json_under_another_name_is_a_frame(saved):
     assert contents(read_corpus(path, 1, plain=True)) == expected(text)
 
 
+@pytest.mark.parametrize("outer", ["{}", '<?xml version="1.0"?>\n<all count="20">\n{}</all>\n'])
+@pytest.mark.parametrize(
+    "record",
+    ['  <sms id="{n}" body="The bus is late, so we walk." />\n', FRAMES["chat"]],
+    ids=["attributes", "chat"],
+)
+def test_a_frame_is_found_inside_outer_tags_too(saved, outer, record):
+    path = saved(outer.format("".join(record.format(n=n) for n in range(10, 30))))
+    with pytest.raises(CourseError, match="repeats a frame"):
+        read_corpus(path, 1)
+
+
 def test_records_may_stand_below_a_title(saved):
     path = saved("Our reviews\n" + '<review id="7">\nA fine old inn.\n</review>\n' * 20)
     assert contents(read_corpus(path, 1)) == expected("Our reviews\n" + "A fine old inn\n" * 20)

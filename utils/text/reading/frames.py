@@ -32,7 +32,7 @@ _DIARY_HEADING = regex.compile(  # only the day and time, unless a recurring sen
 _ASIDE = regex.compile(rf"{_WEEKDAY}|\p{{Cf}}")
 # What any stamp holds. A pattern that starts with a set of characters is quick to search for.
 _HINT = re.compile(r"[]\d=_{/:\0-\x08]((?<=\d)(\D{1,11}\d|\d{9}|\")|(?<=[A-Z]:)|(?<![\d:]))")
-_FIELD = re.compile(r'^\W*"\w+": |([!$+_|]{3,}+).{1,99}?\1')  # a key, or a separator
+_FIELD = re.compile(r'^\W*("\w+": |<\w+ \w+=)|([!$+_|]{3,}+).{1,99}?\2')  # a key, or a separator
 _LABELLED = re.compile(r"([^/|,]+?|,)[/|_#:(]([^\W\d_][^\W_]*|[.,:])(?:[$+-][\w$+-]*)?\)?")
 _LABEL_COLUMNS = regex.compile(r"(?m)(?:[ \t]([A-Z.,][A-Z$-]*))+$")  # beside a token on each line
 _NOUNS, _VERBS = {"n", "nn", "nns", "nn1", "noun"}, {"v", "vb", "vbd", "vbz", "vv", "verb"}
@@ -43,9 +43,9 @@ _ID = r"\s*(?:[!-;=-~]{0,200}\d[!-;=-~]*|[\d\s:/.-]+)\s*"  # or an address, or a
 def unframed(blocks: Iterator[str], name: str, done: Changes) -> Iterator[str]:
     """Take off tags that the first block repeats. Any other frame has no sure end, so stop."""
     blocks = chain([start := next(blocks)], blocks)
-    unquoted = re.sub(r"(?s)```.*?```", "", start[:20_000])
-    tags, lines = _record_tags(start), list(filter(str.strip, unquoted.split("\n")))
-    if not tags and (frame := _repeated_stamp(lines) or _repeated_label("\n".join(lines))):
+    tags, unquoted = _record_tags(start), re.sub(r"(?s)```.*?```", "", start[:20_000])
+    lines = list(filter(str.strip, re.sub(tags or r"\Z", "\n", unquoted).split("\n")))
+    if frame := _repeated_stamp(lines) or _repeated_label("\n".join(lines)):
         advice = f"take the frame out, or train on it too with {option('plain', True)}"
         advice = advice if "\0" not in frame else f"try {option('encoding', 'utf-16-le')}"
         raise CourseError(f"{name} repeats a frame round its text, as in {frame[:64]!r}: {advice}")
