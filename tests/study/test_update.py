@@ -32,7 +32,7 @@ from learners_folder import (
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_cell
 
 from utils.cli import main
-from utils.language import LANGUAGES
+from utils.language import LANGUAGES, folder_language
 from utils.study import catalogue
 from utils.study.carrying import LAST_SECTION
 from utils.study.update import update_folder
@@ -535,3 +535,16 @@ def test_a_lesson_that_receives_an_answer_keeps_one_pasted_from_elsewhere(course
         cells.append(new_code_cell(pasted := "%%exercise 3.1\nrare_step = 7"))
     course("update")
     assert code_of(mine / DELTA, "4.9") == ADAMW and last_section(mine / DELTA) == [pasted]
+
+
+@pytest.mark.parametrize("command", [["lab"], ["update"], ["lab", "--language", "en"]])
+def test_a_folder_that_lost_its_hidden_files_keeps_or_switches_its_language(course, mine, command):
+    course("lab", "--language", "zh")
+    answer(mine / ADAM, "5.2", RATE)
+    (mine / ".language").unlink(), shutil.rmtree(mine / ".lesson-versions")
+    course(*command)
+    wanted = "en" if "en" in command else "zh"
+    assert folder_language(mine) == wanted and code_of(mine / ADAM, "5.2") == RATE
+    for lesson in (START, ADAM):
+        assert read(mine / lesson).cells[0].source.startswith("中文") == (wanted == "zh")
+    assert LAST_SECTION[wanted] not in sources(mine / ADAM)

@@ -5,6 +5,8 @@ import json
 import re
 from typing import Any
 
+from utils.language import LANGUAGES
+
 Notebook = dict[str, Any]
 Cell = dict[str, Any]
 
@@ -31,6 +33,12 @@ def serialize(notebook: Notebook) -> bytes:
     """The bytes that Jupyter would write."""
     text = json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False)
     return (text + "\n").encode(errors="backslashreplace")
+
+
+def language(notebook: Notebook) -> str:
+    """The edition that the notebook says it is."""
+    mark = notebook["metadata"].get("course")
+    return next((name for name in LANGUAGES if mark == {"language": name}), "en")
 
 
 def filled_cells(notebook: Notebook) -> list[Cell]:

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from utils.errors import CourseError
-from utils.language import folder_language
 from utils.study.catalogue import find_lessons
 from utils.study.outlines import RECORDS, read_record, write_record
-from utils.study.survey import CHOSEN, NO_SOLUTIONS, Survey
+from utils.study.survey import CHOSEN, NO_SOLUTIONS, Survey, language_in
 from utils.study.update import choose_language, refuse_originals, renew
 from utils.vectors.atomic import make_folder
 
@@ -22,19 +21,20 @@ def copy_lessons(
     held = {lesson for lesson in course if (folder / f"{lesson}.ipynb").exists()}
     if twice := sorted(asked & held):
         raise CourseError(f"{folder} already holds {', '.join(twice)}: name a new folder")
-    if held and language not in (None, folder_language(folder)):
+    spoken = language_in(folder)
+    if held and language not in (None, spoken):
         raise CourseError(f"the lessons in {folder} are in another language: name a new folder")
 
+    if language or spoken != "en":
+        choose_language(folder, language or spoken)
     make_folder(folder / RECORDS)
-    if language:
-        choose_language(folder, language)
     if not solutions:
         _extend(folder, NO_SOLUTIONS, asked)
     if names:
         _extend(folder, CHOSEN, asked | held)
     else:
         (folder / RECORDS / CHOSEN).unlink(missing_ok=True)
-    survey = Survey(folder, folder_language(folder))
+    survey = Survey(folder, language or spoken)
     yield from renew(survey)
     bare = asked <= survey.without_solutions
     count = f"{len(asked)} lesson{'s' * (len(asked) > 1)}"

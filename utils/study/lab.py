@@ -5,8 +5,7 @@ import sys
 from pathlib import Path
 
 from utils.errors import CourseError
-from utils.language import folder_language
-from utils.study.survey import Survey
+from utils.study.survey import Survey, language_in
 from utils.study.update import refuse_originals, renew
 
 # Ctrl+S does not reach JupyterLab from a widget's text box, so it saves by itself within seconds.
@@ -18,7 +17,7 @@ def _ready(folder: Path) -> str:
     """Bring the folder up to date, and return the lesson to open."""
     refuse_originals(folder)
     try:
-        survey = Survey(folder, folder_language(folder))
+        survey = Survey(folder, language_in(folder))
     except OSError as error:
         raise CourseError(f"cannot copy the lessons to {folder}: {error.strerror}") from error
     try:

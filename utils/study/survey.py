@@ -5,8 +5,10 @@ import os
 import re
 from functools import cached_property
 from pathlib import Path
+from statistics import mode
 
 from utils.errors import CourseError
+from utils.language import LANGUAGE_FILE, folder_language
 from utils.study import cells, outlines
 from utils.study.catalogue import find_lessons
 from utils.study.editions import edition
@@ -25,7 +27,7 @@ class Survey:
 
     def __init__(self, folder: Path, language: str = "en") -> None:
         self.folder, self.language = folder, language
-        originals = {path.stem: path for path in find_lessons()}
+        self._originals = originals = {path.stem: path for path in find_lessons()}
         self.editions = {name: edition(path, language) for name, path in originals.items()}
         english = {n: edition(path, "en") for n, path in originals.items() if language != "en"}
         english = english or self.editions
@@ -76,7 +78,11 @@ class Survey:
         return notebook
 
     def _work(self, notebook: cells.Notebook, lesson: str, recorded: str = "") -> Work:
-        return Work(notebook, [c[lesson] for c in self._courses if lesson in c], recorded)
+        known = [course[lesson] for course in self._courses if lesson in course]
+        if not recorded and (language := cells.language(notebook)) != self.language:
+            original = self._originals[lesson]
+            known.append(outline_of(edition(original, language), edition(original, "en")))
+        return Work(notebook, known, recorded)
 
     def _without_solutions(self, earlier: list[Outline]) -> set[str]:
         """An earlier release's lesson may not run, so it is updated even if it is a handout."""
@@ -153,6 +159,15 @@ def _remove_solutions(notebook: cells.Notebook) -> None:
         if not cells.is_code(cell):
             cell["source"] = _SOLUTION.sub("", cells.source(cell)).splitlines(keepends=True)
     notebook["cells"] = cells.filled_cells(notebook)
+
+
+def language_in(folder: Path) -> str:
+    """A folder that was passed on may have lost its hidden files. Then its lessons must tell."""
+    if (folder / RECORDS).exists() or (folder / LANGUAGE_FILE).exists():
+        return folder_language(folder)
+    paths = (folder / path.name for path in find_lessons())
+    found = (cells.parse(p.read_bytes()) for p in paths if p.is_file() and os.access(p, os.R_OK))
+    return mode([cells.language(notebook) for notebook in found if notebook] or ["en"])
 
 
 def require_lessons(folder: Path) -> None:

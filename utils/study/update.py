@@ -12,7 +12,7 @@ from utils.study import cells
 from utils.study.carrying import carry
 from utils.study.catalogue import find_lessons
 from utils.study.outlines import RECORDS, record_course, write_record
-from utils.study.survey import ADDING, NO_SOLUTIONS, Survey, require_lessons
+from utils.study.survey import ADDING, NO_SOLUTIONS, Survey, language_in, require_lessons
 from utils.vectors.atomic import make_folder, replacing
 
 EARLIER = "earlier"
@@ -21,7 +21,7 @@ EARLIER = "earlier"
 def update_folder(folder: Path) -> Iterator[str]:
     refuse_originals(folder)
     require_lessons(folder)
-    survey = Survey(folder, folder_language(folder))
+    survey = Survey(folder, language_in(folder))
     if not (survey.due or survey.to_add() or survey.unreadable or survey.repairs):
         yield f"The lessons in {folder} are up to date."
     yield from renew(survey)
@@ -43,6 +43,8 @@ def renew(survey: Survey) -> Iterator[str]:
     """Replace the older and damaged copies, add what is missing, and yield what there is to say."""
     folder, missing, due = survey.folder, survey.to_add(), survey.due
     yield from _repair(survey)
+    if survey.language != folder_language(folder):
+        choose_language(folder, survey.language)
     make_folder(folder / RECORDS)
     record_course(folder, survey.current)
     if missing:  # or half a course would pass for a chosen set of lessons
