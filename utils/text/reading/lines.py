@@ -63,10 +63,11 @@ def _lines(blocks: Iterable[str], double_spaced: bool) -> Iterator[str]:
 
 def _reach(line: str, following: str = "") -> int:
     """How many columns the line would take with the next word on it."""
-    if following:
-        word = following.split(None, 1)[0]
-        line += word[0] if not word.isascii() and _TWO_TOUCHING.match(word) else f" {word}"
-    return len(line) if line.isascii() else len(line) + len(_WIDE.findall(line))
+    word = following and following.split(None, 1)[0]
+    if line.isascii() and word.isascii():
+        return len(line) + len(word) + bool(word)
+    line += word and (word[0] if _TWO_TOUCHING.match(word) else f" {word}")
+    return len(line) + len(_WIDE.findall(line))
 
 
 def _width(text: str, lines: list[str]) -> int:
@@ -94,21 +95,21 @@ def _joined(lines: Iterator[str], width: int, done: Changes) -> Iterator[str]:
     for paragraph in (group for has_text, group in groupby(lines, bool) if has_text):
         start = list(islice(paragraph, 100))
         is_prose = len(start) < 9 or _STOP.search(" ".join(start))  # or a list among the prose
-        in_list, longest = False, 0  # of the lines so far: a paragraph may have a width of its own
-        for line, following in pairwise(chain([""], start, paragraph, [""])):
-            filled = _reach(line, following) / width if line and following and is_prose else 0
-            if new_block := not following[:1].isalpha() and bool(_NEW_BLOCK.match(following)):
+        in_list, longest = bool(_NEW_BLOCK.match(start[0])), 0  # a paragraph may have its own width
+        for line, following in pairwise(chain(start, paragraph, [""])):
+            filled = _reach(line, following) / width if following and is_prose else 0
+            if new_block := not following.lstrip()[:1].isalpha() and _NEW_BLOCK.match(following):
                 goes_on = filled > 1 and not in_list and line[-1] != ":"  # a dash there by chance
-            elif filled and _SENTENCE_END.search(line[-2:]):  # an indent starts a paragraph
+            elif filled and not line[-1].isalpha() and _SENTENCE_END.search(line[-2:]):
                 indent = longest and following[0].isspace() and not (in_list or line[0].isspace())
                 goes_on = not indent and (filled > FULL or filled * width > longest > 0)
             else:
                 goes_on = filled > SHORT and line[:2] not in ("# ", "##")
             if goes_on and filled <= 2:
                 done["joined wrapped prose", "line"] += 1
-                longest = max(longest, _reach(line))
+                longest = max(longest, len(line) if line.isascii() else _reach(line))
                 in_word = " " not in line[-8:] and _TWO_TOUCHING.match(line[-1] + following[0])
                 yield line if in_word else line + " "  # Chinese is wrapped in the middle of words
             else:
-                in_list, longest = new_block, 0
+                in_list, longest = bool(new_block), 0
                 yield line + "\n"

@@ -151,6 +151,5 @@ def _renumber(tokens: Ints, new_ids: Ints, line_ends: int) -> NDArray[np.int64]:
         if new_ids[token] >= 0:
             tokens[size], size = new_ids[token], size + 1
         elif token == LINE_END and size > line_starts[lines]:
-            lines += 1
-            line_starts[lines] = size
+            line_starts[lines + 1], lines = size, lines + 1
     return line_starts[: lines + 1]
