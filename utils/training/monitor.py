@@ -30,13 +30,16 @@ class Monitor:
             if table is not None and not (table.min() > -1e3 and table.max() < 1e3):
                 raise self._diverged()
         some = on_host(tables.inputs[:: len(tables.inputs) // 2000 + 1])
+        mean = unit_length(some).mean(axis=0)
+        cosine, learnt = mean @ mean, self._loss_fell() and self._has_moved(some)
+        if learnt and cosine <= COLLAPSED:
+            return
         cure = cure_for_too_little(self.corpus, self.settings)
-        if not (self._loss_fell() and self._has_moved(some)):
+        if not learnt:
             raise CourseError(
                 f"nothing was learnt, so the vectors are still random: {cure or 'give more text'}"
             )
-        mean = unit_length(some).mean(axis=0)
-        if (cosine := mean @ mean) > COLLAPSED and (cure or len(some) >= FEWEST_WORDS):
+        if cure or len(some) >= FEWEST_WORDS:
             fault = f"the vectors are barely trained: all point one way (mean cosine {cosine:.2f})"
             if not cure:
                 raise CourseError(f"{fault}. The text is too short, or its words keep no company")
