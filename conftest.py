@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import signal
 import tempfile
 import tomllib
 from pathlib import Path
@@ -21,6 +22,9 @@ os.environ["COURSE_DEVICE"] = "cpu"  # the saved outputs come from the CPU
 os.environ["COURSE_SEED"] = "0"
 if not torch.cuda.is_available():
     os.environ["TRITON_INTERPRET"] = "1"  # it must be set before Triton is imported
+
+# Some tests end an endless loop by Ctrl-C, which a script's background job would ignore.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("course", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("course")
