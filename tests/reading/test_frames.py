@@ -169,6 +169,13 @@ def test_a_frame_is_found_inside_outer_tags_too(saved, outer, record):
         read_corpus(path, 1)
 
 
+def test_one_article_that_is_a_timeline_stops_no_dump(saved):
+    timeline = "".join(f"8:{n % 60:02}:40: The ferry leaves the pier.\n" for n in range(600))
+    articles = [("Timeline", timeline), *ARTICLES.items()]
+    path = saved("".join(document(*article) for article in articles), "wiki_00")
+    assert contents(read_corpus(path, 1)) == expected("\n".join(sum(articles, ())))
+
+
 def test_records_may_stand_below_a_title(saved):
     path = saved("Our reviews\n" + '<review id="7">\nA fine old inn.\n</review>\n' * 20)
     assert contents(read_corpus(path, 1)) == expected("Our reviews\n" + "A fine old inn\n" * 20)

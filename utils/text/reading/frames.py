@@ -43,9 +43,9 @@ _ID = r"\s*(?:[!-;=-~]{0,200}\d[!-;=-~]*|[\d\s:/.-]+)\s*"  # or an address, or a
 def unframed(blocks: Iterator[str], name: str, done: Changes) -> Iterator[str]:
     """Take off tags that the first block repeats. Any other frame has no sure end, so stop."""
     blocks = chain([start := next(blocks)], blocks)
-    tags, unquoted = _record_tags(start), re.sub(r"(?s)```.*?```", "", start[:20_000])
-    lines = list(filter(str.strip, re.sub(tags or r"\Z", "\n", unquoted).split("\n")))
-    if frame := _repeated_stamp(lines) or _repeated_label("\n".join(lines)):
+    articles = (tags := _record_tags(start)) and start.count("</") > 2  # one may be a timeline
+    lines = re.findall(r"(?m)^.*\S.*", re.sub(f"(?s){tags or '```.*?```'}", "", start[:20_000]))
+    if not articles and (frame := _repeated_stamp(lines) or _repeated_label("\n".join(lines))):
         advice = f"take the frame out, or train on it too with {option('plain', True)}"
         advice = advice if "\0" not in frame else f"try {option('encoding', 'utf-16-le')}"
         raise CourseError(f"{name} repeats a frame round its text, as in {frame[:64]!r}: {advice}")
