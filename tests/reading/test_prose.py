@@ -86,6 +86,7 @@ PROSE = {
     "a break in a word": "Write one<br>two to break the line, or end it with <br>\n",
     "examples of a log": each("2024-05-06 10:{n:02}:00 INFO started", 3)
     + each("Each of those lines tells when job {n} began."),
+    "names of files": each("notes{n}/mill.txt maps{n}/coast.png old_letters.zip ./index.html"),
     "goods in capitals": each("GOODS{n}_MILK RYE_BREAD OLD{n}_TEA"),
     "entities": "Write &amp; for an ampersand, and &lt; for the other sign.\n",
     "inequalities": "If t<a s=2 then u>1 holds.\nThe mean <p> grows while i<b k=k+1 and j>0.\n",

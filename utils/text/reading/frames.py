@@ -33,7 +33,7 @@ _ASIDE = regex.compile(rf"{_WEEKDAY}|\p{{Cf}}")
 # What any stamp holds. A pattern that starts with a set of characters is quick to search for.
 _HINT = re.compile(r"[]\d=_{/:\0-\x08]((?<=\d)(\D{1,11}\d|\d{9}|\")|(?<=[A-Z]:)|(?<![\d:]))")
 _FIELD = re.compile(r'^\W*("\w+": |<\w+ \w+=)|([!$+_|]{3,}+).{1,99}?\2')  # a key, or a separator
-_LABELLED = re.compile(r"([^/|,]+?|,)[/|_#:(]([^\W\d_][^\W_]*|[.,:])(?:[$+-][\w$+-]*)?\)?")
+_LABELLED = re.compile(r"([^/|,]+?|,)[/|_#:(]([^\W\d_][^\W_]*|[.,:])(([-$+(),:|]|\.[A-Z]).*)?")
 _LABEL_COLUMNS = regex.compile(r"(?m)(?:[ \t]([A-Z.,][A-Z$-]*))+$")  # beside a token on each line
 _NOUNS, _VERBS = {"n", "nn", "nns", "nn1", "noun"}, {"v", "vb", "vbd", "vbz", "vv", "verb"}
 _BREAK_IN_TEXT = re.compile(r"(?i)[\w.!?。]<br ?/?>(<br|\s*$)|<br ?/?><br ?/?>\w")  # no mention
@@ -84,7 +84,7 @@ def _repeated_stamp(lines: list[str]) -> str:
     # A diary has few entries a day, and long ones. So may a slow chat, but its stamps weigh more.
     diary = sum(a["day"] != b["day"] for a, b in pairwise(stamps.values())) > len(stamps) / 3
     heavy = sum(len(match[0]) for match in stamps.values()) > sum(sizes) / (8 if diary else 25)
-    return lines[min(stamps)] if len(stamps) > 2 and most and heavy else ""
+    return lines[min(stamps)] if most and heavy else ""
 
 
 def _repeated_label(text: str) -> str:
