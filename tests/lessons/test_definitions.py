@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from utils.exercises.definitions import definitions
+from utils.exercises.definitions import definitions, uses
 
 
 @pytest.mark.parametrize(
@@ -25,6 +25,19 @@ from utils.exercises.definitions import definitions
 )
 def test_global_names_are_found_with_their_lines(cell, lines):
     assert {name: statement.lineno for name, statement in definitions(cell).items()} == lines
+
+
+@pytest.mark.parametrize(
+    ("cell", "names"),
+    [
+        ("def f(v, u=a):\n    w = v * b.c\n    return [i for i in w if d]", {"a", "b", "d"}),
+        ("a += 1\nb = 'c'  # d\ne[0] = 2", {"a", "e"}),
+        ("%time a(b)\nc = d", {"time", "a", "b", "d"}),
+        ("a = (b", {"a", "b"}),
+    ],
+)
+def test_a_cell_uses_only_the_global_names_that_it_reads(cell, names):
+    assert uses(cell) == names
 
 
 def test_reading_a_cell_does_not_load_torch():

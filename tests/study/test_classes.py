@@ -96,6 +96,14 @@ def test_a_row_for_each_folder_and_lesson(handed_in, tmp_path, capsys):
     assert main(["progress", "one", "typo"]) == 1 and "typo is not" in capsys.readouterr().err
 
 
+def test_of_two_copies_the_one_with_more_answers_counts(handed_in, capsys):
+    lesson = handed_in("one") / ADAM
+    answer(shutil.copy(lesson, lesson.with_name("05_adam (1).ipynb")), "5.1", "first_move = 1")
+    assert table(capsys, "one")[1][3:] == ["1", "0", "0", "saved as 05_adam (1).ipynb"]
+    answer(lesson, "5.2", "corrected_rate = 1", "✗ Exercise {}: not right yet.")
+    assert table(capsys, "one")[1][3:] == ["0", "1", "0", "also saved as 05_adam (1).ipynb"]
+
+
 @pytest.mark.parametrize("name", ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "＝1+1"])
 def test_a_students_text_stays_text(handed_in, capsys, name):
     handed_in(name), handed_in("a,=1;=2")

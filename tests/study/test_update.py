@@ -20,6 +20,7 @@ from learners_folder import (
     editing,
     exercise_at,
     files_in,
+    judged,
     last_section,
     numbers_in,
     read,
@@ -208,6 +209,82 @@ def test_an_own_cell_hides_no_name_that_the_lesson_has_come_to_use(course, mine,
     assert [text for text in sources(mine / ADAM) if text in order] == order
 
 
+@pytest.mark.parametrize("cell_is_new", [False, True])
+def test_an_own_cell_hides_a_name_only_from_cells_that_ran_on_it_before(
+    course, newer, tmp_path, cell_is_new
+):
+    with editing(newer / ADAM) as cells:
+        cells[2].source += "\ngauge = 1"
+        cells.append(new_code_cell("print(gauge)"))
+    course("lab")
+    answer(mine := tmp_path / "mine" / ADAM, "5.2", "def corrected_rate(gauge):\n    return gauge")
+    with editing(mine) as cells:
+        cells.insert(6, new_code_cell("gauge = 3"))
+    with editing(newer / ADAM) as cells:
+        cells[-1 if cell_is_new else 0].source += "  # newer"
+    course("update")
+    assert (sources(mine)[-1] if cell_is_new else sources(mine)[6]) == "gauge = 3"
+
+
+def test_edits_that_need_one_another_are_set_aside_together(course, newer, tmp_path):
+    with editing(newer / ADAM) as cells:
+        cells += map(new_code_cell, ["def gauge(): return 1", "size = gauge()", "print(size)"])
+    course("lab")
+    with editing(mine := tmp_path / "mine" / ADAM) as cells:
+        for cell in cells[-3:]:
+            cell.source = cell.source.replace("gauge", "meter").replace("print", "abs")
+    course("lab", "--language", "zh")
+    assert last_section(mine) == ["def meter(): return 1", "size = meter()"]
+    assert sources(mine)[-6:-3] == ["def gauge(): return 1", "size = gauge()", "abs(size)"]
+
+
+@pytest.mark.parametrize("where", ["a second cell", "a plain cell", "the check's cell"])
+def test_an_answer_below_its_cell_replaces_it_and_keeps_what_it_took_from_there(
+    course, mine, where
+):
+    first = "from math import log\nunused = 1\nhalf = log(2)\nfirst_move = 1 / 0"
+    code = "first_move = 2 * half" + '\ncheck("5.1")' * (where == "the check's cell")
+    answer(mine / ADAM, "5.1", first)
+    with editing(mine / ADAM) as cells:
+        check = judged(cells[at := exercise_at(cells, "5.1") + 1], "5.1", "✓ Exercise {}", code)
+        if where == "the check's cell":
+            check.source = code
+        else:
+            cells.insert(at, new_code_cell("%%exercise 5.1\n" * (where == "a second cell") + code))
+    for language in ("en", "zh", "en"):
+        course("lab", "--language", language)
+        assert "1 of 5 solved\n" in course("progress")
+    assert sources(mine / ADAM)[at - 1 : at + 2] == [
+        "from math import log\nhalf = log(2)",
+        f"%%exercise 5.1 adam-first-step\n{code}",
+        'check("5.1")',
+    ]
+    assert last_section(mine / ADAM) == [f"%%exercise 5.1 adam-first-step\n{first}"]
+
+
+@pytest.mark.parametrize("editor", ["renumbers the ids", "writes CRLF"])
+def test_an_edit_stays_in_place_whatever_the_editor(course, mine, newer, editor):
+    with editing(mine / ADAM) as cells:
+        cells[2].source += "\nseed = 7"
+        cells.insert(2, new_code_cell("device = None"))
+        code = [cell.source for cell in cells if cell.cell_type == "code"]
+        for n, cell in enumerate(cells):
+            cell.id = str(n) if editor == "renumbers the ids" else cell.id
+            cell.source = cell.source.replace("\n", "\r\n" if editor == "writes CRLF" else "\n")
+    assert "to check" not in course("progress")
+    reword(newer / ADAM)
+    assert "last section" not in course("update")
+    now = [cell.source for cell in read(mine / ADAM).cells if cell.cell_type == "code"]
+    assert [text.replace("\r", "") for text in now] == code
+
+
+def test_an_unchecked_answer_is_not_told_that_its_exercise_has_changed(course, mine):
+    path = mine / "03_rmsprop.ipynb"
+    [heading] = [text for text in sources(path) if " spike-recovery\n" in text]
+    answer(path, heading.split()[1], "recovery_steps = 1", printed="", recorded=False)
+    assert "is in place.\n" in course("lab", "--language", "zh")
+
+
 @pytest.mark.parametrize("saved_by", ["Jupyter", "Colab"])
 def test_an_answer_keeps_the_imports_that_it_took_from_the_lesson(course, mine, newer, saved_by):
     answer(mine / ADAM, "5.1", "first_move = cmath.sqrt(halfway([1]))")
@@ -358,15 +435,15 @@ def test_a_lesson_in_an_encoding_that_jupyter_refuses_is_saved_again(course, min
 
 
 @pytest.mark.parametrize("keeps_the_id", ["upper", "lower"])
-@pytest.mark.parametrize("judged", [False, True])
-def test_an_answer_that_was_split_in_two_stays_whole(course, mine, newer, keeps_the_id, judged):
+@pytest.mark.parametrize("is_judged", [False, True])
+def test_an_answer_that_was_split_in_two_stays_whole(course, mine, newer, keeps_the_id, is_judged):
     answer(mine / ADAM, "5.1", "first_move = 2 * half")
     with editing(mine / ADAM) as cells:
         at = exercise_at(cells, "5.1")
         heading, lower = cells[at].source.split("\n")
         halves = {"upper": new_code_cell(f"{heading}\nhalf = 1"), "lower": new_code_cell(lower)}
         halves[keeps_the_id].id = cells[at].id
-        cells[at + 1].outputs = cells[at + 1].outputs if judged else []
+        cells[at + 1].outputs = cells[at + 1].outputs if is_judged else []
         cells[at : at + 1] = halves.values()
     reword(newer / ADAM)
     assert "last section" not in course("update")

@@ -1,11 +1,14 @@
-"""What a cell defines."""
+"""What a cell defines, and what it uses."""
 
 import ast
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from copy import copy
+from symtable import symtable
 
+_IPYTHONS_LINE = re.compile(r"(?m)^[%!].*")
+_UNREADABLE = SyntaxError, ValueError, RecursionError, MemoryError
 _OWN_SCOPE = ast.Lambda | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 
@@ -14,13 +17,26 @@ def definitions(cell: str) -> dict[str, ast.stmt]:
 
     Line numbers count from the cell's first line. A half-written cell is read line by line.
     """
-    code = re.sub(r"(?m)^[%!].*", "", cell)  # IPython's own lines
-    statements = _parsed(code) or [
+    found = statements(cell) or [
         ast.increment_lineno(statement, above)
-        for above, line in enumerate(code.split("\n"))
+        for above, line in enumerate(cell.split("\n"))
         for statement in _begun_by(line)
     ]
-    return {name: statement for statement in statements for name in _names_set(statement)}
+    return {name: statement for statement in found for name in _names_set(statement)}
+
+
+def uses(cell: str) -> set[str]:
+    """The global names that the cell reads. In what is not Python, any word may be one."""
+    try:
+        scopes = [symtable(_IPYTHONS_LINE.sub("", cell), "", "exec")]
+    except _UNREADABLE:
+        return set(re.findall(r"\w+", cell))
+    for scope in scopes:
+        scopes += scope.get_children()
+    names = (name for scope in scopes for name in scope.get_symbols())
+    read = {name.get_name() for name in names if name.is_global() and name.is_referenced()}
+    updated = re.findall(r"(?m)^\s*(\w+) *[-+*/|&@]+=", cell)  # symtable counts these as set only
+    return {*read, *updated, *re.findall(r"\w+", " ".join(_IPYTHONS_LINE.findall(cell)))}
 
 
 def imports(cell: str) -> dict[str, str]:
@@ -34,16 +50,17 @@ def imports(cell: str) -> dict[str, str]:
     return lines
 
 
-def _parsed(code: str) -> list[ast.stmt]:
-    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-        return ast.parse(code).body
+def statements(cell: str) -> list[ast.stmt]:
+    """Those at the top level, or none if the cell is not Python."""
+    with suppress(*_UNREADABLE):
+        return ast.parse(_IPYTHONS_LINE.sub("", cell)).body
     return []
 
 
 def _begun_by(line: str) -> list[ast.stmt]:
     head = re.split(r"[=(:]", line)[0]
-    completed = _parsed(f"{head} = ...") if line.startswith("=", len(head)) else []
-    return _parsed(line) or completed or _parsed(f"{head}(): ...")
+    completed = statements(f"{head} = ...") if line.startswith("=", len(head)) else []
+    return statements(line) or completed or statements(f"{head}(): ...")
 
 
 def _names_set(node: ast.AST) -> Iterator[str]:

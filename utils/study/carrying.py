@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from copy import deepcopy
 from itertools import chain, groupby, pairwise
 
-from utils.exercises.definitions import definitions, imports
+from utils.exercises.definitions import imports
 from utils.study import cells
-from utils.study.cells import Cell, Notebook, fingerprint, source
+from utils.study.cells import Cell, Notebook, defined, fingerprint, source, used
 from utils.study.outlines import Task
 from utils.study.survey import Survey
+from utils.study.tidying import tidy
 from utils.study.work import Answer, Piece, Work
 
 SET_ASIDE = "earlier-work"  # the tag of the cells in the last section
@@ -64,7 +65,7 @@ class Draft:
         self._set_aside: list[Cell] = []
         if work := survey.work.get(lesson):
             self.work = work
-            _rejoin_split_answers(work)
+            tidy(work, self._cells)
             self._carry(work)
 
     def _carry(self, work: Work) -> None:
@@ -131,7 +132,7 @@ class Draft:
         above = self.work.pieces[: self.work.pieces.index(users[0])]
         needed: list[Block] = []
         for block in reversed(self._added):
-            if block[0] in above and _defined(_of(block)) & _words(_of(chain(users, *needed))):
+            if block[0] in above and defined(_of(block)) & used(_of(chain(users, *needed))):
                 needed.insert(0, block)
         return needed
 
@@ -140,35 +141,37 @@ class Draft:
             self._added[block] = min(self._added.get(block, position), position)
 
     def _keep_clear_of_new_names(self, blocks: list[Block]) -> None:
-        """A block that sets a name which the lesson has come to use goes below its last use."""
-        old = _defined(piece.cell for piece in self.work.pieces if piece.place)
+        """A block whose names would reach cells that they did not before goes below all uses."""
         for block in blocks:
-            own = _defined(_of(block)) - old - _imports(_of(block)).keys()
-            clashes = own & _defined(self._cells[: self._added[block]])
-            below = [n + 1 for n, cell in enumerate(self._cells) if clashes & _words([cell])]
-            if max(below, default=0) > self._added[block]:
+            at = max(self._added[other] for other in (block, *self._needed_by(block)))
+            own = defined(_of(block)) - _imports(_of(block)).keys()
+            followers = self.work.pieces[self.work.pieces.index(block[0]) :]
+            old, new = [piece.cell for piece in followers if piece.place], self._cells[at:]
+            shared = own and own & defined(self._cells[:at])
+            if clashes := [name for name in shared if _readers(name, new) - _readers(name, old)]:
                 self.remarks.append(f"your cell that sets {min(clashes)} is further down.")
-            earliest = [self._added[other] for other in (block, *self._needed_by(block))]
-            self._added[block] = max(below + earliest)
+                at = max(n + 1 for n, cell in enumerate(self._cells) if own & used([cell]))
+            self._added[block] = at
 
     def _keep_imports(self, users: list[Piece]) -> None:
         """What the learner's code took from the old lesson's imports gets a cell of its own."""
         lesson = [cell for cell in self._cells if not cells.heading(cell)]
-        lost = _words(_of(users)) - _defined(lesson + _of(users))
+        lost = used(_of(users)) - defined(lesson + _of(users))
         old = _imports(piece.cell for piece in self.work.pieces if piece.place)
         lines = sorted(line for name, line in old.items() if name in lost and "utils" not in line)
         if lines:
-            cell = {"cell_type": "code", "source": "\n".join(lines), "outputs": []}
-            block = (Piece(cell | {"execution_count": None}, None, True),)
             start = next((n for n, c in enumerate(self._cells) if "start_lesson" in source(c)), -1)
-            self._added = {block: start + 1} | self._added
+            self._added = {(Piece.of_code("\n".join(lines)),): start + 1} | self._added
 
     def _keep_edit(self, edit: Piece, home: int | None) -> bool:
-        """In place, if the lesson has that cell as it was, and the edit defines the same names."""
+        """In place, if the lesson has that cell as it was, and no name would then be missing."""
         if home is None or edit.cell["cell_type"] != (cell := self._cells[home])["cell_type"]:
             return False
         unchanged = fingerprint(source(cell)) == self.work.origin.cells[str(edit.place)]
-        if fits := unchanged and _defined([edit.cell]) >= _defined([cell]):
+        staying = [p.cell for p in self.work.pieces if not p.place or self.work.task_of(p)]
+        gone = defined(_of(self.work.pieces)) - defined([*self._cells, *staying, edit.cell])
+        lacking = defined([cell]) - defined([edit.cell]) | gone & used([edit.cell])
+        if fits := unchanged and not lacking:
             self._cells[home] = _harmless(edit.cell) | {"id": cells.cell_id(cell)}
         return fits
 
@@ -177,10 +180,10 @@ class Draft:
         self._fill(old, cells.renumbered(answer.piece.cell, self._numbers), needed)
         remark = f"your answer to {old.number} is "
         remark += "in place." if new.number == old.number else f"now {new.number}."
-        stricter = old.id in STRICTER and not cells.judged_code(answer.check or {})
-        aside = _defined(p.cell for p in self.work.pieces if p.typed and p.place)
-        aside -= _defined(self._cells + _of(chain(*self._added)))
-        if aside & _words(_of(chain([answer.piece], *needed))):
+        stricter = old.id in STRICTER and answer.check and not cells.judged_code(answer.check)
+        aside = defined(p.cell for p in self.work.pieces if p.typed and p.place)
+        aside -= defined(self._cells + _of(chain(*self._added)))
+        if aside & used(_of(chain([answer.piece], *needed))):
             remark += " It may need code from the last section. Check it again."
         elif stricter or (old.starter, old.question) != (new.starter, new.question):
             remark += " The exercise has changed. Check it again."
@@ -243,40 +246,24 @@ class Draft:
         return self._notebook | {"cells": merged}
 
 
-def _rejoin_split_answers(work: Work) -> None:
-    """An exercise's cell that was split in two is one answer, and not two attempts."""
-    for upper, lower in list(pairwise(work.pieces)):
-        task = work.task_of(upper) if cells.heading(upper.cell) else None
-        if not task or task.id not in work.answers or cells.heading(lower.cell):
-            continue
-        answer, judged = work.answers[task.id]
-        both = answer is lower or answer is upper and work.task_of(lower) is task
-        if both and (not judged or _builds_on(lower.cell, upper.cell)):
-            upper.cell = upper.cell | {"source": f"{source(upper.cell)}\n{source(lower.cell)}"}
-            upper.place, upper.typed = upper.place or lower.place, True
-            work.pieces.remove(lower)
-            work.answers[task.id] = Answer(upper)
-
-
-def _builds_on(cell: Cell, above: Cell) -> bool:
-    return bool((_words([cell]) - _defined([cell])) & _defined([above]))
+def _readers(name: str, following: list[Cell]) -> set[str]:
+    """The code of the cells that get the name's value, before one of them sets another."""
+    found = set()
+    for cell in following:
+        if name in used([cell]):
+            found.add(source(cell))
+        if name in defined([cell]):
+            break
+    return found
 
 
 def _of(pieces: Iterable[Piece]) -> list[Cell]:
     return [piece.cell for piece in pieces]
 
 
-def _defined(some: Iterable[Cell]) -> set[str]:
-    return {name for cell in some if cells.is_code(cell) for name in definitions(source(cell))}
-
-
 def _imports(some: Iterable[Cell]) -> dict[str, str]:
     found = (imports(source(cell)) for cell in some if cells.is_code(cell))
     return {name: line for lines in found for name, line in lines.items()}
-
-
-def _words(some: Iterable[Cell]) -> set[str]:
-    return set(re.findall(r"\w+", " ".join(source(cell) for cell in some if cells.is_code(cell))))
 
 
 def _harmless(cell: Cell) -> Cell:

@@ -3,15 +3,17 @@
 import hashlib
 import json
 import re
+from collections.abc import Iterable
 from typing import Any
 
+from utils.exercises.definitions import definitions, uses
 from utils.language import LANGUAGES
 
 Notebook = dict[str, Any]
 Cell = dict[str, Any]
 
 _HEADING = re.compile(
-    r"\s*%%exercise +(?P<number>[\w.-]+)(?: +(?P<id>[\w-]+))?(?P<comment> *#.*)?[ \t\r]*(?:\n|$)"
+    r"\s*%%exercise +(?P<number>[\w.-]+)(?: +(?P<id>[\w-]+))?(?P<comment> *#.*)?[ \t]*(?:\n|$)"
 )
 _CHECK = re.compile(r"""^check\(\s*["']?([\w.-]+)""", re.MULTILINE)
 
@@ -51,7 +53,15 @@ def is_code(cell: Cell) -> bool:
 
 
 def source(cell: Cell) -> str:
-    return "".join(cell["source"])
+    return "".join(cell["source"]).replace("\r\n", "\n")
+
+
+def defined(some: Iterable[Cell]) -> set[str]:
+    return {name for cell in some if is_code(cell) for name in definitions(source(cell))}
+
+
+def used(some: Iterable[Cell]) -> set[str]:
+    return {name for cell in some if is_code(cell) for name in uses(body(cell))}
 
 
 def tags(cell: Cell) -> list[str]:

@@ -48,8 +48,9 @@ def class_table(folders: Sequence[Path]) -> list[tuple[str | int, ...]]:
             copies = [(name, work) for name, (of, work) in survey.renamed.items() if of == lesson]
             name, work = max(copies, key=lambda copy: len(copy[1].answers), default=("", None))
             note = f"saved as {name}" if work else _absence(survey, lesson)
-            if lesson in survey.work:
-                work, note = survey.work[lesson], f"also saved as {name}" if work else ""
+            named = survey.work.get(lesson)
+            if named and (not work or len(named.answers) >= len(work.answers)):
+                work, note = named, f"also saved as {name}" if work else ""
             states = [*_states(work).values()] if work else [OPEN] * len(outline.tasks)
             counts = map(states.count, (SOLVED, WRONG, UNCHECKED))
             rows[folder, lesson] = str(folder), lesson, len(states), *counts, note

@@ -18,6 +18,11 @@ class Piece:
     place: str | None  # the id of the lesson's cell that it is or was; None for a cell of their own
     typed: bool  # added or edited
 
+    @classmethod
+    def of_code(cls, code: str) -> "Piece":
+        cell: Cell = {"cell_type": "code", "source": code, "outputs": [], "execution_count": None}
+        return cls(cell, None, True)
+
 
 class Answer(NamedTuple):
     piece: Piece
@@ -68,8 +73,9 @@ class Work:
         ]
         attempts = [piece for piece in reversed(written) if self.task_of(piece) is task]
         attempts.sort(key=lambda piece: (run_time(piece.cell), run_count(piece.cell)), reverse=True)
-        unmarked = [piece for piece in written if not piece.place and not self.task_of(piece)]
+        others = [piece for piece in written if not self.task_of(piece)]
         for check in self.checks(task.number):
+            unmarked = [piece for piece in others if not piece.place or piece.cell is check]
             if judged := cells.judged_code(check):
                 found = [p for p in attempts + unmarked if cells.body(p.cell).strip() in judged]
             else:
