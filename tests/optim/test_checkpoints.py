@@ -65,6 +65,16 @@ def test_a_checkpoint_for_other_parameters_is_refused_and_changes_nothing(
     assert optimizer.state_dict() == before
 
 
+@pytest.mark.parametrize("theirs", ["Adam", "SparseAdam", "AdamW", "NAdam", "RAdam"])
+def test_a_checkpoint_of_torchs_is_refused(theirs):
+    saver = getattr(torch.optim, theirs)([x := torch.ones(2)])
+    x.grad = x.to_sparse() if theirs == "SparseAdam" else x.clone()
+    with torch.sparse.check_sparse_tensor_invariants():
+        saver.step()
+    with pytest.raises(CourseError, match="another optimizer's"):
+        Adam([x]).load_state_dict(saver.state_dict())
+
+
 def test_names_swapped_between_groups_are_refused():
     first, second = ({"params": ones(**{name: 2})} for name in "ab")
     checkpoint = step(Adam([dict(first), dict(second)])).state_dict()

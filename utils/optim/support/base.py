@@ -87,9 +87,11 @@ class CheckedOptimizer(torch.optim.Optimizer):
         return saved
 
     def load_state_dict(self, state_dict: Checkpoint) -> None:
+        memories = {name for memory in state_dict["state"].values() for name in memory}
         for group in state_dict["param_groups"]:
             if (
-                "foreach" in group  # torch's have this key
+                "foreach" in group  # torch's have this key, but SparseAdam is known by its memory
+                or ("checkpoint_mark" not in group and "exp_avg" in memories)
                 or group.get("checkpoint_mark") != self.checkpoint_mark
                 or not set(self.names) <= set(group)
             ):
