@@ -48,6 +48,22 @@ def test_a_right_answer_runs_the_lesson_and_leaves_its_inputs_alone(learner, end
     assert learner.run(step) == "tensor([1., 1., 1.]) tensor([-1., -1., -1.])\n"
 
 
+@pytest.mark.parametrize("arguments", ["a, b", "average=a, value=b"])
+def test_an_answer_that_works_in_place_gets_copies_however_it_is_called(learner, arguments):
+    code = "def moving_average(average, value, gamma):\n    average *= gamma\n"
+    code += "    value *= 1 - gamma\n    return average + value"
+    assert learner.answer("write-moving-average", code).startswith("✓")
+    call = f"a, b = torch.ones(2, 2); print(moving_average({arguments}, gamma=0.5), a, b)"
+    assert learner.run(call).split("tensor") == ["", "([1., 1.]) ", "([1., 1.]) ", "([1., 1.])\n"]
+
+
+def test_a_plain_dictionary_reaches_the_lesson_as_a_counter(learner):
+    learner.run("from utils.text import bpe")
+    code = "def count_pairs(words):\n    return dict(bpe.count_pairs(words))"
+    assert "runs on your version" in learner.answer("count-pairs", code)
+    assert learner.run("print(count_pairs({('a', 'b'): 2}).most_common())") == "[(('a', 'b'), 2)]\n"
+
+
 def test_a_wrong_answer_runs_the_lesson_under_a_cross_in_each_cell(learner):
     said = learner.answer(TURN, UPHILL)
     assert said.startswith("✗") and "goes uphill" in said and "runs on your version" in said

@@ -1,5 +1,6 @@
 """Compares answers by their numbers, whatever holds them: floats, lists, arrays or tensors."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, ValuesView
 from contextlib import suppress
 from itertools import repeat
@@ -90,6 +91,8 @@ def like(value: Any, model: Any, keep_gradient: bool = False) -> Any:
     """The same numbers, held as `model` holds its own. What cannot be is left as it is."""
     if isinstance(model, str):
         return value
+    if isinstance(model, Counter) and isinstance(value, Mapping):
+        return Counter(value)
     if isinstance(model, list | tuple):
         return _sequence_like(value, model, keep_gradient)
     if isinstance(model, Tensor):

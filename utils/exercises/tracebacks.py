@@ -72,7 +72,10 @@ def _remedy(error: BaseException) -> str:
     if "doesn't match the broadcast shape" in str(error):
         return translate("`a += b` cannot change the shape of `a`. Write `a = a + b` instead.")
     if re.search("in-?place operation", str(error)):
-        return translate("Autograd needs the old value. Write `a = a / b` instead of `a /= b`.")
+        return translate(
+            "Autograd needs the old value. Write `a = a - b` instead of `a -= b`, and likewise "
+            "for `+=`, `*=` and `/=`."
+        )
     if re.search("must match the size|could not be broadcast", str(error)):
         return translate(
             "Two shapes do not fit. Print each `.shape`. Summing with `keepdim=True` keeps an "

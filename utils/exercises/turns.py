@@ -138,11 +138,13 @@ def _run(trial: Trial, /, *arguments: Any, **keywords: Any) -> Any:
     """As in the check, an answer may work in place, and hold its numbers in any form."""
     if trial.changes_its_inputs:
         arguments = tuple(map(_copy, arguments))
+        keywords = {name: _copy(value) for name, value in keywords.items()}
     result, model = trial.answer(*arguments, **keywords), trial.reference.first_result
     if not trial.needs_converting:
         return result
     converted = like(result, model, keep_gradient=True)
-    given = next((a for a in arguments if isinstance(a, Tensor) and a.is_floating_point()), None)
+    inputs = *arguments, *keywords.values()
+    given = next((a for a in inputs if isinstance(a, Tensor) and a.is_floating_point()), None)
     as_given = given is not None and isinstance(converted, Tensor) and converted.is_floating_point()
     return converted.to(given) if as_given else converted
 

@@ -41,6 +41,7 @@ def start_lesson(*, tiny_tensors: bool = False) -> tuple[torch.device, int]:
     avoid_spinning_threads()
     switch_on_exercises(find_place)
     warnings.showwarning = _show_warning
+    warnings.filterwarnings("ignore", "__array_wrap__")  # NumPy's to torch, as on np.sqrt(tensor)
     seed = int(os.environ.get("COURSE_SEED", "0"))
     torch.manual_seed(seed)
     return pick_device("cpu" if tiny_tensors else "auto"), seed

@@ -84,6 +84,11 @@ EXERCISES = {
                 lambda average, beta, t: average / (1 - beta * t),
                 "βᵗ is a power. Python writes it with two stars.",
             ),
+            (
+                lambda average, beta, t: average / (1 - torch.tensor(beta) ** t),
+                "The formula is right, but a tensor made of β keeps only seven digits, and 1 − βᵗ "
+                "loses some of those. Leave β a Python number.",
+            ),
         ],
     ),
     "write-adam": Exercise(

@@ -59,6 +59,7 @@ def _centred(variance: Callable[[Tensor, Tensor], Tensor], sign: int = -1) -> Ru
     return rule
 
 
+_TENSORS = (*torch.tensor([[4, 1], [8, -2]], dtype=torch.float64), 0.75)  # as RMSProp passes
 _SWAPPED = "The two shares are swapped. γ is the share of the old average that survives."
 _UNWEIGHTED = "The two shares must add up to 1. Which share does the new value get?"
 
@@ -66,7 +67,7 @@ EXERCISES = {
     "write-moving-average": Exercise(
         "moving_average",
         turn=True,
-        observe=on_inputs((4.0, 8.0, 0.75), (0.0, 5.0, 0.9), (2.0, -3.0, 0.0)),
+        observe=on_inputs((4.0, 8.0, 0.75), (0.0, 5.0, 0.9), (2.0, -3.0, 0.0), _TENSORS),
         right=moving_average,
         mistakes=[
             (lambda average, value, gamma: moving_average(value, average, gamma), _SWAPPED),

@@ -68,7 +68,9 @@ def _on_a_long_line(answer: Callable[..., Iterable[str]]) -> list[object]:
         left = list(answer(words.copy(), p_discard, Random(0)))
         unread = iter(words)
         results.append([left.count(word) / 20_000 for word in p_discard])
-        results.append(all(word in unread for word in left))
+        early = left[: len(left) // 2]
+        evenly = all(abs(2 * early.count(word) - left.count(word)) < 1000 for word in p_discard)
+        results.append(evenly and all(word in unread for word in left))
         first, second = (list(answer(words[:300], p_discard, Random(n))) for n in (1, 2))
         results.append(first != second)
     return results
