@@ -20,6 +20,7 @@ from utils.exercises.definitions import definitions, uses
         ('"""\nquoted = 1\n"""', {}),
         ("a = (\ndef f(x, lr=1:\n    y = \nclass C:\nb，c", {"a": 1, "f": 2, "C": 4}),
         ("a = 100，1\nprint(b=", {"a": 1}),
+        ("%time a = 1\n%timeit b = 2\n!c=3", {"a": 1}),
         ("\0", {}),
     ],
 )

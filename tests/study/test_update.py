@@ -238,28 +238,77 @@ def test_edits_that_need_one_another_are_set_aside_together(course, newer, tmp_p
     assert sources(mine)[-6:-3] == ["def gauge(): return 1", "size = gauge()", "abs(size)"]
 
 
-@pytest.mark.parametrize("where", ["a second cell", "a plain cell", "the check's cell"])
-def test_an_answer_below_its_cell_replaces_it_and_keeps_what_it_took_from_there(
-    course, mine, where
-):
-    first = "from math import log\nunused = 1\nhalf = log(2)\nfirst_move = 1 / 0"
-    code = "first_move = 2 * half" + '\ncheck("5.1")' * (where == "the check's cell")
-    answer(mine / ADAM, "5.1", first)
-    with editing(mine / ADAM) as cells:
+def second_attempt(path, first, between, code, where="a plain cell"):
+    """Returns the position of the exercise's cell. The second attempt has the tick."""
+    answer(path, "5.1", first)
+    with editing(path) as cells:
         check = judged(cells[at := exercise_at(cells, "5.1") + 1], "5.1", "✓ Exercise {}", code)
         if where == "the check's cell":
             check.source = code
         else:
             cells.insert(at, new_code_cell("%%exercise 5.1\n" * (where == "a second cell") + code))
-    for language in ("en", "zh", "en"):
-        course("lab", "--language", language)
+        cells[at:at] = map(new_code_cell, between)
+    return at - 1
+
+
+@pytest.mark.parametrize("where", ["a second cell", "a plain cell", "the check's cell"])
+@pytest.mark.parametrize(
+    ("first", "between", "code"),
+    [
+        ("from math import log\nfirst_move = 1 / 0", [], "first_move = log(2)"),
+        ("from math import *\nfirst_move = 1", [], "first_move = log(2)"),
+        ("moves = []\nmoves.append(1)\nfirst_move = 0", [], "first_move = moves"),
+        ("first_move = 1", [], "first_move = 2 * first_move"),
+        ("half = 1\nfirst_move = 1", ["half = 0.5"], "first_move = half"),
+        ("half = 1", ["whole = 2 * half"], "first_move = whole"),
+    ],
+)
+def test_an_answer_still_runs_after_all_that_it_builds_on(
+    course, mine, where, first, between, code
+):
+    code += '\ncheck("5.1")' * (where == "the check's cell")
+    at = second_attempt(mine / ADAM, first, between, code, where)
+    for language in ("zh", "en", "zh"):
+        assert "last section" not in course("lab", "--language", language)
         assert "1 of 5 solved\n" in course("progress")
-    assert sources(mine / ADAM)[at - 1 : at + 2] == [
-        "from math import log\nhalf = log(2)",
-        f"%%exercise 5.1 adam-first-step\n{code}",
-        'check("5.1")',
+        wanted = [first, *between, f"%%exercise 5.1 adam-first-step\n{code}", 'check("5.1")']
+        assert sources(mine / ADAM)[at : at + len(wanted)] == wanted
+
+
+def test_a_second_attempt_that_stands_alone_takes_the_first_ones_place(course, mine):
+    second_attempt(mine / ADAM, "first_move = 1", [], "first_move = 2")
+    course("lab", "--language", "zh")
+    assert [text for text in sources(mine / ADAM) if "first_move = 2" in text] == [
+        "%%exercise 5.1 adam-first-step\nfirst_move = 2"
     ]
-    assert last_section(mine / ADAM) == [f"%%exercise 5.1 adam-first-step\n{first}"]
+    assert last_section(mine / ADAM) == ["%%exercise 5.1 adam-first-step\nfirst_move = 1"]
+
+
+@pytest.mark.parametrize("between", ["print(1)", "print(first_move)"])
+def test_an_answer_above_its_cell_stays_there_too_only_if_it_is_needed(course, mine, between):
+    with editing(mine / ADAM) as cells:
+        judged(cells[at := exercise_at(cells, "5.1") + 1], "5.1", "✓ {}", code := "first_move = 2")
+        cells[at - 1 : at - 1] = map(new_code_cell, [code, between])
+    course("lab", "--language", "zh")
+    assert code_of(mine / ADAM, "5.1") == code
+    assert (code in sources(mine / ADAM)) == ("first_move" in between)
+
+
+@pytest.mark.parametrize("set_in", ["a cell of one's own", "the first attempt"])
+def test_code_that_an_answer_needs_still_hides_no_name_of_the_lesson(
+    course, newer, tmp_path, set_in
+):
+    with editing(newer / ADAM) as cells:
+        cells[2].source += "\ngauge = 1"
+        cells += [new_code_cell("print(gauge)")] * (set_in == "the first attempt")
+    course("lab")
+    first = ("gauge = 3\nfirst_move = 0", []) if "first" in set_in else ("pass", ["gauge = 3"])
+    second_attempt(mine := tmp_path / "mine" / ADAM, *first, "first_move = gauge")
+    with editing(newer / ADAM) as cells:
+        cells.append(new_markdown_cell("More") if "first" in set_in else new_code_cell("gauge"))
+    assert "It needs code from your cell further down" in course("update")
+    assert "to check: 5.1" in course("progress")
+    assert [text for text in sources(mine) if "gauge" in text][-1].startswith("gauge = 3")
 
 
 @pytest.mark.parametrize("editor", ["renumbers the ids", "writes CRLF"])

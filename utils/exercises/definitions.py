@@ -5,19 +5,21 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from copy import copy
+from functools import cache
 from symtable import symtable
 
-_IPYTHONS_LINE = re.compile(r"(?m)^[%!].*")
+_IPYTHONS_LINE = re.compile(r"(?m)^%time +|^[%!].*")  # what is timed is Python
 _UNREADABLE = SyntaxError, ValueError, RecursionError, MemoryError
 _OWN_SCOPE = ast.Lambda | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 
+@cache
 def definitions(cell: str) -> dict[str, ast.stmt]:
     """Each global name that the cell sets or imports, with the last top-level statement that does.
 
     Line numbers count from the cell's first line. A half-written cell is read line by line.
     """
-    found = statements(cell) or [
+    found = _parsed(cell) or [
         ast.increment_lineno(statement, above)
         for above, line in enumerate(cell.split("\n"))
         for statement in _begun_by(line)
@@ -25,6 +27,7 @@ def definitions(cell: str) -> dict[str, ast.stmt]:
     return {name: statement for statement in found for name in _names_set(statement)}
 
 
+@cache
 def uses(cell: str) -> set[str]:
     """The global names that the cell reads. In what is not Python, any word may be one."""
     try:
@@ -50,8 +53,7 @@ def imports(cell: str) -> dict[str, str]:
     return lines
 
 
-def statements(cell: str) -> list[ast.stmt]:
-    """Those at the top level, or none if the cell is not Python."""
+def _parsed(cell: str) -> list[ast.stmt]:
     with suppress(*_UNREADABLE):
         return ast.parse(_IPYTHONS_LINE.sub("", cell)).body
     return []
@@ -59,8 +61,8 @@ def statements(cell: str) -> list[ast.stmt]:
 
 def _begun_by(line: str) -> list[ast.stmt]:
     head = re.split(r"[=(:]", line)[0]
-    completed = statements(f"{head} = ...") if line.startswith("=", len(head)) else []
-    return statements(line) or completed or statements(f"{head}(): ...")
+    completed = _parsed(f"{head} = ...") if line.startswith("=", len(head)) else []
+    return _parsed(line) or completed or _parsed(f"{head}(): ...")
 
 
 def _names_set(node: ast.AST) -> Iterator[str]:

@@ -62,6 +62,7 @@ class Draft:
         self._numbers: dict[str, str] = {}  # the new one of each exercise that stays, by its old
         self._answered: set[str] = set()
         self._added: dict[Block, int] = {}  # each with the position of the cell that it goes above
+        self._held_down: set[Block] = set()  # any higher, they would break the lesson
         self._set_aside: list[Cell] = []
         if work := survey.work.get(lesson):
             self.work = work
@@ -137,7 +138,7 @@ class Draft:
         return needed
 
     def _put_above(self, position: int, blocks: list[Block]) -> None:
-        for block in blocks:
+        for block in (block for block in blocks if block not in self._held_down):
             self._added[block] = min(self._added.get(block, position), position)
 
     def _keep_clear_of_new_names(self, blocks: list[Block]) -> None:
@@ -146,11 +147,13 @@ class Draft:
             at = max(self._added[other] for other in (block, *self._needed_by(block)))
             own = defined(_of(block)) - _imports(_of(block)).keys()
             followers = self.work.pieces[self.work.pieces.index(block[0]) :]
-            old, new = [piece.cell for piece in followers if piece.place], self._cells[at:]
+            is_new = any(piece.was_in_an_exercise for piece in block)
+            old, new = [p.cell for p in followers if p.place and not is_new], self._cells[at:]
             shared = own and own & defined(self._cells[:at])
             if clashes := [name for name in shared if _readers(name, new) - _readers(name, old)]:
                 self.remarks.append(f"your cell that sets {min(clashes)} is further down.")
                 at = max(n + 1 for n, cell in enumerate(self._cells) if own & used([cell]))
+                self._held_down.add(block)
             self._added[block] = at
 
     def _keep_imports(self, users: list[Piece]) -> None:
@@ -160,8 +163,10 @@ class Draft:
         old = _imports(piece.cell for piece in self.work.pieces if piece.place)
         lines = sorted(line for name, line in old.items() if name in lost and "utils" not in line)
         if lines:
+            cell = {"cell_type": "code", "source": "\n".join(lines), "outputs": []}
+            block = (Piece(cell | {"execution_count": None}, None, True),)
             start = next((n for n, c in enumerate(self._cells) if "start_lesson" in source(c)), -1)
-            self._added = {(Piece.of_code("\n".join(lines)),): start + 1} | self._added
+            self._added = {block: start + 1} | self._added
 
     def _keep_edit(self, edit: Piece, home: int | None) -> bool:
         """In place, if the lesson has that cell as it was, and no name would then be missing."""
@@ -185,6 +190,8 @@ class Draft:
         aside -= defined(self._cells + _of(chain(*self._added)))
         if aside & used(_of(chain([answer.piece], *needed))):
             remark += " It may need code from the last section. Check it again."
+        elif any(self._added[block] > self._position_of(old) for block in needed):
+            remark += " It needs code from your cell further down. Copy that in, and check again."
         elif stricter or (old.starter, old.question) != (new.starter, new.question):
             remark += " The exercise has changed. Check it again."
         elif answer.check:

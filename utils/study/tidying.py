@@ -1,13 +1,11 @@
 """Before an update, gives each answer one cell and each edit its place, however they were typed."""
 
-import ast
 from itertools import pairwise, takewhile
 
-from utils.exercises.definitions import definitions, statements, uses
 from utils.study import cells
 from utils.study.cells import Cell, defined, fingerprint, source, used
 from utils.study.outlines import Task
-from utils.study.work import Answer, Piece, Work
+from utils.study.work import Answer, Work
 
 
 def tidy(work: Work, lesson: list[Cell]) -> None:
@@ -15,7 +13,8 @@ def tidy(work: Work, lesson: list[Cell]) -> None:
     _place_edits(work, lesson)
     _rejoin_split_answers(work)
     for task in (task for task in work.tasks if task.id in work.answers):
-        _replace_other_attempts(work, task)
+        _mark_as_answer(work, task)
+        _keep_what_the_answer_builds_on(work, task)
 
 
 def _place_edits(work: Work, lesson: list[Cell]) -> None:
@@ -54,18 +53,25 @@ def _rejoin_split_answers(work: Work) -> None:
             work.answers[task.id] = Answer(upper)
 
 
-def _replace_other_attempts(work: Work, task: Task) -> None:
-    """What the answer took from the starter or an attempt above it becomes a cell of its own."""
+def _keep_what_the_answer_builds_on(work: Work, task: Task) -> None:
+    """A starter or an attempt above it runs on, as a cell of one's own, if it may matter."""
+    above = work.pieces[: work.pieces.index(answer := work.answers[task.id].piece)]
+    learners = defined(p.cell for p in work.pieces if p.typed or work.task_of(p) is task)
+    needed = used([answer.cell]) | {"*"}  # which stands for a star import
+    for piece in reversed(above):
+        is_attempt, cell = work.task_of(piece) is task, [piece.cell]
+        if (is_attempt or not piece.place) and needed & learners & (defined(cell) | used(cell)):
+            needed |= used(cell)
+            if is_attempt:
+                piece.cell = piece.cell | {"source": cells.body(piece.cell)}
+                piece.place, piece.typed, piece.was_in_an_exercise = None, True, True
+
+
+def _mark_as_answer(work: Work, task: Task) -> None:
+    """A plain cell moves into the exercise's. It is copied if own cells on the way there use it."""
     answer = work.answers[task.id].piece
-    position = work.pieces.index(answer)
-    above = [cells.body(p.cell) for p in work.pieces[:position] if work.task_of(p) is task]
-    if above and not work.task_of(answer):  # left down there, it would override the exercise's cell
+    places = [n for n, p in enumerate(work.pieces) if work.task_of(p) is task]
+    between = work.pieces[work.pieces.index(answer) + 1 : min(places, default=0)]
+    in_use = defined([answer.cell]) & used(piece.cell for piece in between if not piece.place)
+    if not work.task_of(answer) and not in_use:
         answer.cell = answer.cell | {"source": f"%%exercise {task.number}\n{source(answer.cell)}"}
-    own, helpers = defined([answer.cell]), list[str]()
-    needed = used([answer.cell]) - own
-    for code in reversed([ast.unparse(line) for cell in above for line in statements(cell)]):
-        if supplied := needed & definitions(code).keys():
-            helpers.insert(0, code)
-            needed = (needed - supplied | uses(code)) - own
-    if helpers:
-        work.pieces.insert(position, Piece.of_code("\n".join(helpers)))

@@ -17,11 +17,7 @@ class Piece:
     cell: Cell
     place: str | None  # the id of the lesson's cell that it is or was; None for a cell of their own
     typed: bool  # added or edited
-
-    @classmethod
-    def of_code(cls, code: str) -> "Piece":
-        cell: Cell = {"cell_type": "code", "source": code, "outputs": [], "execution_count": None}
-        return cls(cell, None, True)
+    was_in_an_exercise: bool = False  # where it could not change the lesson's names
 
 
 class Answer(NamedTuple):
