@@ -80,6 +80,25 @@ def test_lesson_14_never_saves_an_earlier_texts_vectors(after_one_text, steps, s
     assert not list(undecodable.parent.glob("*.npz"))
 
 
+@pytest.mark.parametrize(
+    "step", [TRAIN, "picks = [", "def neighbours_of(", "find_themes(vectors", "def scores_of("]
+)
+def test_lesson_14_says_in_one_line_why_it_cannot_go_on_after_a_failed_read(after_one_text, step):
+    after_one_text.run("picks = [").TEXT = "absent.txt"
+    with pytest.raises(CourseError, match="cannot read"):
+        after_one_text.run(READ)
+    after_one_text.live = lambda draw, word: draw("a")
+    with pytest.raises(CourseError, match="no vectors yet"):
+        after_one_text.run(step)
+
+
+def test_lesson_18_writes_the_likeliest_entry_at_a_temperature_of_zero():
+    lesson = Lesson("18").run("def write(")
+    model = lesson.longer_trained(lesson.attention)
+    first, second = (lesson.write(model, "dog (noun):", temperature=0) for _ in range(2))
+    assert first == second and len(first.split()) > 3
+
+
 def test_lesson_14_saves_nothing_for_a_text_that_was_read_but_not_trained_on(after_one_text):
     after_one_text.TEXT = DATA / "chinese_sample.txt"
     with pytest.raises(CourseError, match="Nothing is saved"):

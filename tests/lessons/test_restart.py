@@ -49,6 +49,11 @@ def test_a_check_between_its_import_and_the_start_is_early_too(run):
     assert "Run the cells above" in printed(cells[1])
 
 
+def test_a_check_is_early_however_it_is_typed(run):
+    for cell in run("check('1.2')", 'check("1.2")  # again').cells:
+        assert "Run the cells above" in printed(cell)
+
+
 def test_without_a_saved_verdict_and_in_other_notebooks_nothing_is_made_up(run):
     cells = run(CHECK, "print([n for n in dir() if 'early' in n])", "check = print", CHECK).cells
     assert printed(cells[0]).startswith("○ Exercise 1.2: not attempted yet. Run the cells above")

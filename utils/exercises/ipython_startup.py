@@ -14,7 +14,7 @@ def _catch_early_cells(lines: list[str]) -> list[str]:
     verdicts = "__import__('importlib').import_module('utils.exercises.verdicts')"
     if re.match(r"%%exercise \d+\.\d+", cell) and not shell.find_cell_magic("exercise"):
         return [f"print({verdicts}.run_the_cells_above())\n"]
-    if re.fullmatch(r'check\("\d+\.\d+"\)', cell) and "check" not in shell.user_ns:
+    if re.fullmatch(r"check\(.\d+\.\d+.\) *(#.*)?", cell) and "check" not in shell.user_ns:
         return [f"{verdicts}.repeat_saved_verdict{cell.removeprefix('check')}\n"]
     return lines
 

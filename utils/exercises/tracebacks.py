@@ -88,6 +88,8 @@ def _remedy(error: BaseException) -> str:
         )
     if re.search("(?i)float.*double|double.*float", str(error)):
         return translate("Make new tensors of the inputs' type, as in `dtype=x.dtype`.")
+    if "probability tensor contains" in str(error):
+        return translate("A large score makes `exp` overflow. `torch.softmax` guards against that.")
     if "same device" in str(error):
         return translate("Make new tensors where the inputs are, as in `device=x.device`.")
     if isinstance(error, TypeError) and _mixes_libraries(error):

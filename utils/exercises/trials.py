@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
+from torch.autograd.graph import get_gradient_edge
 
 from utils.exercises.comparing import like, plain, same
 from utils.language import translate
@@ -95,6 +96,7 @@ class Trial:
 
     def _call(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         before = plain(arguments) if self.reference.calls else []
+        inputs = [get_gradient_edge(a) for a in arguments if _is_followed(a)]
         try:
             result = self.answer(*arguments, **keywords)
         except TypeError as error:
@@ -111,6 +113,9 @@ class Trial:
             return result
         model = self.reference.first_result
         converted = like(result, model, any(map(_takes_gradients, arguments)))
+        if inputs and _is_followed(converted):
+            # Work in place fails only on the way back, which the lesson could not recover from.
+            torch.autograd.grad(converted.sum(), inputs, retain_graph=True, allow_unused=True)
         if not self.calls and isinstance(model, Tensor):
             self.gave_numpy = model.ndim > 0 and isinstance(result, np.ndarray)
             self.lost_gradient = model.requires_grad and not _takes_gradients(converted)
@@ -136,4 +141,8 @@ def _form(value: Any) -> Any:
 
 
 def _takes_gradients(value: Any) -> bool:
-    return isinstance(value, torch.nn.Module) or isinstance(value, Tensor) and value.requires_grad
+    return isinstance(value, torch.nn.Module) or _is_followed(value)
+
+
+def _is_followed(value: Any) -> bool:
+    return isinstance(value, Tensor) and value.requires_grad

@@ -48,6 +48,8 @@ def _shares_drawn(answer: Callable[[Tensor, float], Tensor]) -> list[Tensor]:
             drawn = [answer(scores.clone(), temperature).flatten() for _ in range(_DRAWS)]
             ids = torch.cat(drawn).cpu()
             shares.append((ids[:, None] == torch.arange(3)).float().mean(0))
+        # On the CPU, since a card would stop for good if this made a probability overflow.
+        shares.append(answer(scores.cpu().clone(), 0.01).flatten().cpu())
     return shares
 
 
@@ -87,7 +89,8 @@ EXERCISES = {
                 "The temperature changes nothing. Divide the scores by it before the softmax.",
             ),
         ],
-        hint="Return an id. Over many calls, each must come up as often as the formula says.",
+        hint="Return an id. Over many calls, each must come up as often as the formula says, "
+        "even at a temperature so low that `exp` would overflow.",
     ),
     "write-causal-softmax": Exercise(
         "causal_softmax",

@@ -87,7 +87,7 @@ EXERCISES = {
     "write-newton-schulz": Exercise(
         "newton_schulz",
         turn=True,
-        observe=on_inputs((_MILD, 1), _MILD, _FULL, (_FULL.T, 3), 0 * _MILD),
+        observe=on_inputs((_MILD, 1), _MILD, _FULL, (_FULL.T, 3), (_MILD, 0), 0 * _MILD),
         workload=lambda iterate: iterate(torch.eye(64)),
         right=newton_schulz,
         mistakes=[

@@ -20,15 +20,17 @@ _ROWS = torch.arange(8000.0).view(4000, 2) / 8000
 def _what_a_redraw_keeps(answer: Callable[[Tensor], Tensor]) -> list[float]:
     """The share of different rows, their mean, and the share that are still whole.
 
-    Then the length of a redraw of 100 rows, and how many of them turn up in 30 redraws.
+    Then the length of a redraw of 100 rows, how many of them turn up in 30 redraws, and the
+    length of a vector's redraw.
     """
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(0)
         first, second = answer(_ROWS.clone()).unbind(-1)
         small = torch.stack([answer(_ROWS[:100].clone())[:, 0] for _ in range(30)])
+        vector = answer(torch.arange(1000))
     whole = ((second - first) * 8000).round() == 1
     shares = [len(first.unique()) / len(_ROWS), first.mean().item(), whole.float().mean().item()]
-    return [*shares, small.shape[1], len(small.unique())]
+    return [*shares, small.shape[1], len(small.unique()), len(vector)]
 
 
 def _made_up_run(rule: str, lr: float, seed: int) -> Losses:
@@ -112,7 +114,8 @@ EXERCISES = {
                 "The rows have come apart. Draw one index for each whole row.",
             ),
         ],
-        hint="Draw as many indices as there are rows, each from all of them, and take those rows.",
+        hint="Draw as many indices as there are rows, each from all of them, and take those rows. "
+        "Each call must draw anew, so set no seed.",
     ),
     "audit-a-comparison": Exercise(
         "audited_lead",
@@ -147,6 +150,7 @@ EXERCISES = {
         rtol=0.02,
         mistakes=[
             (1 - exp(-1), "That is the share that is drawn at least once."),
+            (100 * exp(-1), "That is in per cent. Give the share, between 0 and 1."),
             (0, "The rows are drawn with repeats, so some must be missing."),
         ],
         hint="A row is left out only if every one of the draws misses it.",

@@ -57,7 +57,7 @@ EXERCISES = {
         "linear_decay",
         turn=True,
         observe=lambda decay: [decay(t, steps=T) for T in (4, 10) for t in (1, 0, 3, T, T + 2)],
-        workload=lambda decay: [decay(t, steps=500) for t in range(500)],
+        workload=lambda decay: [decay(t, steps=500) for t in range(0, 500, 20)],
         slow_hint="One line of arithmetic on plain numbers is enough.",
         right=linear_decay,
         mistakes=[

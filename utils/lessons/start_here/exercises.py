@@ -60,7 +60,8 @@ EXERCISES = {
             ),
             (
                 _loop_with(lambda _, rule: lambda x, g, state, **s: rule(x, g, State(x), **s)),
-                "The rule forgets everything after each step. Make one `State`, before the loop.",
+                "Nothing is remembered from one step to the next. Take each step with `rule`, "
+                "and make only one `State`, before the loop.",
             ),
             (
                 _loop_with(
