@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from utils.exercises.definitions import definitions, uses
+from utils.exercises.definitions import definitions, revisions, uses
 
 
 @pytest.mark.parametrize(
@@ -39,6 +39,11 @@ def test_global_names_are_found_with_their_lines(cell, lines):
 )
 def test_a_cell_uses_only_the_global_names_that_it_reads(cell, names):
     assert uses(cell) == names
+
+
+def test_a_name_is_revised_only_if_the_cell_needs_its_earlier_value():
+    cell = "a = 2 * a\nb += 1\nc = 1\nc += c\ndef d(): d()\nd = cache(d)\ne = f(e=1)\ng = (\n g)"
+    assert revisions(cell) == {"a", "b", "g"}
 
 
 def test_reading_a_cell_does_not_load_torch():

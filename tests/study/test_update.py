@@ -258,7 +258,7 @@ def second_attempt(path, first, between, code, where="a plain cell"):
         ("from math import log\nfirst_move = 1 / 0", [], "first_move = log(2)"),
         ("from math import *\nfirst_move = 1", [], "first_move = log(2)"),
         ("moves = []\nmoves.append(1)\nfirst_move = 0", [], "first_move = moves"),
-        ("first_move = 1", [], "first_move = 2 * first_move"),
+        ("half = 1\nfirst_move = 1", [], "half = half / 2\nfirst_move = half"),
         ("half = 1\nfirst_move = 1", ["half = 0.5"], "first_move = half"),
         ("half = 1", ["whole = 2 * half"], "first_move = whole"),
     ],
@@ -273,6 +273,17 @@ def test_an_answer_still_runs_after_all_that_it_builds_on(
         assert "1 of 5 solved\n" in course("progress")
         wanted = [first, *between, f"%%exercise 5.1 adam-first-step\n{code}", 'check("5.1")']
         assert sources(mine / ADAM)[at : at + len(wanted)] == wanted
+
+
+@pytest.mark.parametrize("code", ["first_move = 2 * first_move", "first_move *= 2"])
+def test_an_answer_that_only_changes_an_earlier_one_loses_its_tick_and_nothing_else(
+    course, mine, code
+):
+    at = second_attempt(mine / ADAM, "first_move = 1", [], code)
+    assert "continues an earlier attempt" in course("lab", "--language", "zh")
+    assert "0 of 5 solved; to check: 5.1" in course("progress")
+    wanted = ["first_move = 1", f"%%exercise 5.1 adam-first-step\n{code}"]
+    assert sources(mine / ADAM)[at : at + 2] == wanted
 
 
 def test_a_second_attempt_that_stands_alone_takes_the_first_ones_place(course, mine):

@@ -42,6 +42,15 @@ def uses(cell: str) -> set[str]:
     return {*read, *updated, *re.findall(r"\w+", " ".join(_IPYTHONS_LINE.findall(cell)))}
 
 
+def revisions(cell: str) -> set[str]:
+    """The names that the cell first sets from their earlier value, as in `x = 2 * x`."""
+    first = {name: line for line in reversed(_parsed(cell)) for name in _names_set(line)}
+    assigned = {
+        n: line for n, line in first.items() if isinstance(line, ast.Assign | ast.AugAssign)
+    }
+    return {name for name, line in assigned.items() if name in uses(ast.unparse(line))}
+
+
 def imports(cell: str) -> dict[str, str]:
     """For each name that the cell imports, a line that imports it alone."""
     lines = {}

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from copy import deepcopy
 from itertools import chain, groupby, pairwise
 
-from utils.exercises.definitions import imports
+from utils.exercises.definitions import imports, revisions
 from utils.study import cells
 from utils.study.cells import Cell, Notebook, defined, fingerprint, source, used
 from utils.study.outlines import Task
@@ -182,6 +182,7 @@ class Draft:
 
     def _keep_answer(self, old: Task, answer: Answer) -> None:
         new, needed = self._tasks[old.id], self._needed_by((answer.piece,))
+        asked_for = defined([self._cells[self._position_of(old)]])
         self._fill(old, cells.renumbered(answer.piece.cell, self._numbers), needed)
         remark = f"your answer to {old.number} is "
         remark += "in place." if new.number == old.number else f"now {new.number}."
@@ -192,6 +193,8 @@ class Draft:
             remark += " It may need code from the last section. Check it again."
         elif any(self._added[block] > self._position_of(old) for block in needed):
             remark += " It needs code from your cell further down. Copy that in, and check again."
+        elif asked_for & revisions(cells.body(answer.piece.cell)):  # its cell starts without them
+            remark += " It continues an earlier attempt. Copy that in, and check again."
         elif stricter or (old.starter, old.question) != (new.starter, new.question):
             remark += " The exercise has changed. Check it again."
         elif answer.check:
