@@ -82,14 +82,14 @@ def test_names_swapped_between_groups_are_refused():
         Adam([second, first]).load_state_dict(checkpoint)
 
 
-@pytest.mark.parametrize("wrapper", ["module.", "_orig_mod.", "module._orig_mod."])
+@pytest.mark.parametrize("wrapper", ["module.", "_orig_mod.", "module._orig_mod.", "task.net."])
 def test_a_wrapper_round_the_model_does_not_hide_another_order(wrapper):
     checkpoint = step(Adam(ones(a=2, b=2))).state_dict()
     with pytest.raises(CourseError, match="name 'a'"):
         Adam(ones(**{f"{wrapper}{name}": 2 for name in "ba"})).load_state_dict(checkpoint)
 
 
-@pytest.mark.parametrize("names", [None, ["module.a", "module.b"]])
+@pytest.mark.parametrize("names", [None, ["module.a", "module.b"], ["net.a", "net.b"], "cd"])
 def test_names_that_say_nothing_of_the_order_are_no_obstacle(names):
     saver, weights = step(Adam(ones(a=2, b=3))), [torch.ones(2), torch.ones(3)]
     optimizer = Adam(zip(names, weights, strict=True) if names else weights)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from os.path import commonprefix
 from typing import Any
 
 from torch import Tensor
@@ -20,11 +21,9 @@ def shapes(group: dict[str, Any]) -> list[list[int]]:
 def check_parameters(optimizer: Optimizer, checkpoint: Checkpoint) -> None:
     both = checkpoint["param_groups"], optimizer.param_groups
     _require_same("group sizes", *([len(group["params"]) for group in side] for side in both))
-    saved_names, names = (_unwrapped(_joined(side, "param_names")) for side in both)
-    shared = set(saved_names) & set(names)  # names that are all new say nothing of the order
-    for saved_name, name in zip(saved_names, names, strict=False):
-        if {saved_name, name} & shared:
-            _require_same("name", saved_name, name)
+    names = [_unwrapped(_joined(side, "param_names")) for side in both]
+    _require_same_order(*names)
+    _require_same_order(*map(_without_owner, names))
     for saved, group in zip(*both, strict=True):
         for saved_shape, shape in zip(saved.get("shapes", []), shapes(group), strict=False):
             _require_same("shape", saved_shape, shape)
@@ -54,6 +53,19 @@ def _memories(optimizer: Optimizer, checkpoint: Checkpoint) -> Iterator[tuple[Te
 def _unwrapped(names: list[str]) -> list[str]:
     """Without the parts that DistributedDataParallel and torch.compile put into them."""
     return [re.sub(r"\b(module|_orig_mod)\.", "", name) for name in names]
+
+
+def _without_owner(names: list[str]) -> list[str]:
+    """Without a start that all share, such as the "net." of a class that holds the model."""
+    start = commonprefix(names).rfind(".") + 1
+    return [name[start:] for name in names]
+
+
+def _require_same_order(saved_names: list[str], names: list[str]) -> None:
+    shared = set(saved_names) & set(names)  # names that are all new say nothing of the order
+    for saved_name, name in zip(saved_names, names, strict=False):
+        if {saved_name, name} & shared:
+            _require_same("name", saved_name, name)
 
 
 def _joined(groups: list[dict[str, Any]], key: str) -> list[Any]:
