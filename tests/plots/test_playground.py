@@ -100,6 +100,12 @@ def test_the_title_says_when_the_learning_rate_does_nothing():
     assert "no η" in drawn(adadelta).get_suptitle()
 
 
+@pytest.mark.parametrize("form", [torch.Tensor.numpy, torch.Tensor.tolist, torch.Tensor.float])
+def test_a_rule_may_return_its_numbers_in_any_form_that_a_check_accepts(form):
+    converted = drawn(lambda x, g, state, lr: form(x - lr * g))
+    np.testing.assert_allclose(tips(converted)["g"], tips(drawn(gradient_descent))["g"], 1e-5)
+
+
 def test_a_missing_setting_is_named():
     with pytest.raises(CourseError, match=r"gamma.*partial"):
         drawn(momentum)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from utils.errors import CourseError
+from utils.exercises.comparing import like
 from utils.exercises.tracebacks import learners_error
 from utils.language import translate
 from utils.optim.state import Rule
@@ -84,7 +85,7 @@ def _ending(surface: Surface, run: Trace) -> str:
 def _checked_step(name: str, rule: Rule, x: Tensor, *arguments: Any, **settings: float) -> Tensor:
     """A slip in a learner's rule becomes one line."""
     try:
-        moved = rule(x, *arguments, **settings)
+        moved = like(rule(x, *arguments, **settings), x)
     except Exception as error:
         raise CourseError(" ".join(f"{name}: {learners_error(error)}".split())) from None
     if moved is None:
@@ -92,7 +93,7 @@ def _checked_step(name: str, rule: Rule, x: Tensor, *arguments: Any, **settings:
     elif not isinstance(moved, Tensor) or moved.shape != x.shape:
         problem = translate("Your rule must return the next x, a tensor of two numbers.")
     else:
-        return moved.to(x.dtype)
+        return moved
     raise CourseError(f"{name}: {problem}")
 
 
