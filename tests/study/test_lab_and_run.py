@@ -180,6 +180,19 @@ def test_a_missing_file_is_not_taken_for_the_courses_lesson(name, tmp_path, monk
     assert not printed and name in error
 
 
+@pytest.mark.parametrize(
+    ("place", "is_said"), [("mine", True), ("empty", False), ("course", False)]
+)
+def test_run_says_when_it_has_passed_over_a_copy(course, monkeypatch, capsys, place, is_said):
+    write_notebook(course / "20_a.ipynb", "1")
+    for name in ("mine", "empty"):
+        (course.parent / name).mkdir()
+    write_notebook(course.parent / "mine" / "20_a.ipynb", "1 / 0")
+    monkeypatch.chdir(course.parent / place)
+    assert run_lessons(["20_a"]) == 0
+    assert ("To run yours, name 20_a.ipynb" in capsys.readouterr().out) == is_said
+
+
 def test_run_counts_the_answers_of_a_copy_as_they_are_judged_now(tmp_path, capsys):
     answers = {"0.1": "1 / 0", "0.2": "1 / 0", "0.3": "length = ..."}
     answers["0.4"] = "def length(x):\n    return x.norm()"

@@ -115,8 +115,15 @@ def _timed_run(path: Path, kernels: _Kernels) -> tuple[str | None, str, float]:
     except (ValueError, nbformat.ValidationError):
         return "because it is not a notebook", "", 0
     problem = _first_problem(notebook, path.parent, kernels)
-    answers = "" if path in find_lessons() else _answers(notebook)
+    answers = _copy_at_hand(path) if path in find_lessons() else _answers(notebook)
     return problem, answers, time.perf_counter() - began
+
+
+def _copy_at_hand(original: Path) -> str:
+    """In a learner's folder, "passed" would seem to be about the learner's file."""
+    copy = Path(original.name)
+    is_other = copy.is_file() and not copy.samefile(original)
+    return f"; this is the course's original. To run yours, name {copy}" if is_other else ""
 
 
 def _answers(notebook: NotebookNode) -> str:
